@@ -1,0 +1,105 @@
+//! Times ways of lexing the sources of a pack, which is a file of sources with NULs between them.
+//!
+//! Usage: `pylex-bench PACK ROUNDS [CASE]...`. Prints each case with its best time in seconds.
+
+use std::error::Error;
+use std::hint::black_box;
+use std::time::Instant;
+use std::{env, fs};
+
+use pylex::{Level, Lexer, Mode, Tokens};
+
+type Case = (String, Box<dyn Fn(&str) -> usize>);
+
+fn main() -> Result<(), Box<dyn Error>> {
+    let args: Vec<String> = env::args().collect();
+    let [_, pack, rounds, chosen @ ..] = &args[..] else { return Err("too few arguments".into()) };
+    let sources: Vec<String> = fs::read_to_string(pack)?.split('\0').map(String::from).collect();
+    let mut cases = cases();
+    cases.retain(|(name, _)| chosen.is_empty() || chosen.contains(name));
+
+    // Taking turns spreads the machine's moods over all cases.
+    let mut best = vec![f64::INFINITY; cases.len()];
+    for _ in 0..rounds.parse()? {
+        for ((_, lex), best) in cases.iter().zip(&mut best) {
+            let began = Instant::now();
+            black_box(sources.iter().map(|source| lex(black_box(source))).sum::<usize>());
+            *best = best.min(began.elapsed().as_secs_f64());
+        }
+    }
+    for ((name, _), seconds) in cases.iter().zip(best) {
+        println!("{name}\t{seconds}");
+    }
+    Ok(())
+}
+
+fn cases() -> Vec<Case> {
+    let case = |name: &str, lex: fn(&str) -> usize| -> Case { (name.into(), Box::new(lex)) };
+    let mut cases = vec![
+        #[cfg(feature = "ruff")]
+        case("ruff", ruff),
+        case("tokenize", |source| count(&lex(source))),
+        case("bytes", |source| count(&Lexer::new().lex_bytes(source.as_bytes()))),
+        case("parser", |source| count(&Lexer::new().mode(Mode::Parser).lex(source))),
+        case("module", |source| count(&Lexer::new().mode(Mode::Tokenize).lex(source))),
+        case("recover", |source| count(&Lexer::new().recover(true).lex(source))),
+        case("positions", positions),
+        case("keywords", keywords),
+        case("reader", |source| reader(Lexer::new(), source)),
+        case("reader-recover", |source| reader(Lexer::new().recover(true), source)),
+        case("lines", lines),
+        case("untokenize", untokenize),
+    ];
+    for level in Level::available() {
+        let lexer = Lexer::new().max_level(level);
+        cases.push((format!("{level:?}"), Box::new(move |source| count(&lexer.lex(source)))));
+    }
+    cases
+}
+
+#[cfg(feature = "ruff")]
+fn ruff(source: &str) -> usize {
+    let mut lexer = ruff_python_parser::lexer::lex(source, ruff_python_parser::Mode::Module);
+    let mut count = 0;
+    while !lexer.next_token().is_eof() {
+        count += 1;
+    }
+    count
+}
+
+fn lex(source: &str) -> Tokens<'_> {
+    pylex::tokenize(source).expect("packs hold only sources that lex")
+}
+
+fn count(tokens: &Tokens) -> usize {
+    black_box(tokens).len()
+}
+
+fn positions(source: &str) -> usize {
+    let tokens = lex(source);
+    tokens.located().map(|it| it.start.row + it.start.column + it.end.row + it.end.column).sum()
+}
+
+fn keywords(source: &str) -> usize {
+    let tokens = lex(source);
+    tokens.iter().filter(|&token| tokens.keyword(token).is_some()).count()
+}
+
+fn reader(lexer: Lexer, source: &str) -> usize {
+    let (mut reader, mut total) = (lexer.reader(source.as_bytes()), 0);
+    while let Ok(Some(batch)) = reader.next_batch() {
+        total += count(batch);
+    }
+    total
+}
+
+fn lines(source: &str) -> usize {
+    let mut lines = Lexer::new().lines();
+    source.split_inclusive('\n').chain([""]).map(|line| count(lines.push(line))).sum()
+}
+
+fn untokenize(source: &str) -> usize {
+    let tokens = lex(source);
+    let items = tokens.located().map(|it| (it.token.kind, tokens.text(it.token), it.start..it.end));
+    pylex::untokenize(items).len()
+}

@@ -1,0 +1,163 @@
+//! Runs jobs on several threads and delivers their results in the order of the jobs.
+
+use std::collections::VecDeque;
+use std::num::NonZeroUsize;
+use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+use std::thread;
+
+/// Results that wait for their turn may weigh this much before their workers wait too.
+const MAX_WAITING_BYTES: usize = 16 << 20;
+/// What a waiting result weighs besides its own bytes.
+const OVERHEAD: usize = 1024;
+
+/// Calls `work` for each job on `threads` threads (by default, one for each core), and `deliver`
+/// for what `work` sends, in the order of the jobs.
+///
+/// Each thread has one `S` to reuse. Workers wait while `deliver` is slow, so memory stays bounded.
+///
+/// # Errors
+///
+/// The first of `deliver`, after which no job is begun.
+pub fn run_in_order<J: Send, S: Default, R: Send, E: Send>(
+    jobs: impl Iterator<Item = J> + Send,
+    threads: Option<NonZeroUsize>,
+    work: impl Fn(&mut S, J, &mut Outbox<R>) + Sync,
+    mut deliver: impl FnMut(R) -> Result<(), E> + Send,
+) -> Result<(), E> {
+    let mut outcome = Ok(());
+    let mut deliver = |result| {
+        outcome = deliver(result);
+        outcome.is_ok()
+    };
+    let queue = Queue { state: Mutex::new(State::new(&mut deliver)), has_room: Condvar::new() };
+    // A single job, as in an editor or a hook, should not pay for threads.
+    let mut jobs = jobs.fuse();
+    let first_two = [jobs.next(), jobs.next()];
+    let threads = first_two[1]
+        .as_ref()
+        .and_then(|_| threads.or_else(|| thread::available_parallelism().ok()));
+    let jobs = Mutex::new(first_two.into_iter().flatten().chain(jobs).enumerate());
+    let next_job = || lock(&jobs).next();
+    let run_jobs = || {
+        let mut state = S::default();
+        while let Some((index, job)) = next_job() {
+            let mut outbox = Outbox { queue: &queue, index };
+            work(&mut state, job, &mut outbox);
+            if !outbox.close() {
+                break;
+            }
+        }
+    };
+    thread::scope(|scope| {
+        for _ in 1..threads.map_or(1, NonZeroUsize::get) {
+            // If the system has no more threads, those that it gave do the work.
+            if thread::Builder::new().spawn_scoped(scope, run_jobs).is_err() {
+                break;
+            }
+        }
+        run_jobs();
+    });
+    outcome
+}
+
+/// Where one job sends its results.
+pub struct Outbox<'q, 'd, R> {
+    queue: &'q Queue<'d, R>,
+    index: usize,
+}
+
+impl<R> Outbox<'_, '_, R> {
+    /// Sends a result, or a part of one, that holds about `bytes` of memory.
+    /// Returns whether results are still wanted.
+    pub fn send(&mut self, result: R, bytes: usize) -> bool {
+        let mut state = lock(&self.queue.state);
+        while self.index > state.head && state.waiting_bytes > MAX_WAITING_BYTES && state.is_open {
+            state.sleepers += 1;
+            state = self.queue.has_room.wait(state).unwrap_or_else(PoisonError::into_inner);
+            state.sleepers -= 1;
+        }
+        if self.index == state.head {
+            state.deliver(result);
+        } else if state.is_open {
+            state.waiting_bytes += bytes + OVERHEAD;
+            state.slot(self.index).results.push((result, bytes + OVERHEAD));
+        }
+        state.is_open
+    }
+
+    /// Ends the job. Returns whether results are still wanted.
+    fn close(self) -> bool {
+        let mut state = lock(&self.queue.state);
+        state.slot(self.index).is_closed = true;
+        while state.slots.pop_front_if(|slot| slot.is_closed).is_some() {
+            state.head += 1;
+            let head = state.head;
+            for (result, weight) in std::mem::take(&mut state.slot(head).results) {
+                state.waiting_bytes -= weight;
+                state.deliver(result);
+            }
+        }
+        if state.sleepers > 0 {
+            self.queue.has_room.notify_all();
+        }
+        state.is_open
+    }
+}
+
+/// Lets the other workers go if this one panics, so that the panic is seen rather than a hang.
+impl<R> Drop for Outbox<'_, '_, R> {
+    fn drop(&mut self) {
+        if thread::panicking() {
+            lock(&self.queue.state).is_open = false;
+            self.queue.has_room.notify_all();
+        }
+    }
+}
+
+struct Queue<'d, R> {
+    state: Mutex<State<'d, R>>,
+    has_room: Condvar,
+}
+
+struct State<'d, R> {
+    deliver: &'d mut (dyn FnMut(R) -> bool + Send),
+    is_open: bool,
+    /// The job whose results go out as they come.
+    head: usize,
+    /// One for each job from the head on.
+    slots: VecDeque<Slot<R>>,
+    waiting_bytes: usize,
+    sleepers: usize,
+}
+
+struct Slot<R> {
+    results: Vec<(R, usize)>,
+    is_closed: bool,
+}
+
+impl<'d, R> State<'d, R> {
+    fn new(deliver: &'d mut (dyn FnMut(R) -> bool + Send)) -> Self {
+        Self {
+            deliver,
+            is_open: true,
+            head: 0,
+            slots: VecDeque::new(),
+            waiting_bytes: 0,
+            sleepers: 0,
+        }
+    }
+
+    fn deliver(&mut self, result: R) {
+        self.is_open = self.is_open && (self.deliver)(result);
+    }
+
+    fn slot(&mut self, index: usize) -> &mut Slot<R> {
+        let len = self.slots.len().max(index - self.head + 1);
+        self.slots.resize_with(len, || Slot { results: Vec::new(), is_closed: false });
+        &mut self.slots[index - self.head]
+    }
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

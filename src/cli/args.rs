@@ -1,0 +1,223 @@
+//! The command line and its help.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, ColorChoice, Parser, Subcommand, ValueEnum};
+
+use crate::batch::Walk;
+use crate::{Kind, Lexer, Mode, Target};
+
+/// A fast Python lexer that gives exactly CPython's tokens and errors.
+#[derive(Parser)]
+#[command(
+    name = "pylex",
+    bin_name = "pylex",
+    version,
+    after_help = "\
+Examples:
+  pylex tokens app.py                 Print the tokens of a file
+  pylex tokens --kind COMMENT src     List all comments under src
+  pylex check .                       Find the lexical errors of a project
+  pylex stats .                       Count its code, comment and docstring lines
+  pylex strip --docstrings app.py     Print a file without comments and docstrings
+
+Exit status: 0 if all is well, 1 if a file has a lexical error, 2 for a usage or I/O error."
+)]
+pub(super) struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Subcommand)]
+pub(super) enum Command {
+    /// Print tokens, as `python -m tokenize` does or as JSON Lines
+    #[command(after_help = "\
+With no path, reads standard input.
+
+Examples:
+  pylex tokens -e app.py
+  pylex tokens --kind COMMENT,STRING src
+  pylex tokens --format jsonl --recover . > tokens.jsonl")]
+    Tokens(TokensArgs),
+    /// Report lexical errors and warnings (checks tokens, not grammar)
+    #[command(after_help = "\
+This checks tokens, not grammar: an unclosed string is found, but `x = = 1` passes.
+
+Examples:
+  pylex check .
+  pylex check --recover --format concise old_script.py
+  pylex check --python 3.12 --exclude vendor .")]
+    Check(CheckArgs),
+    /// Count files, tokens, and lines of code, comment, docstring and blank
+    #[command(after_help = "\
+Examples:
+  pylex stats .
+  pylex stats --per-file --format jsonl src")]
+    Stats(StatsArgs),
+    /// Print a file without its comments, keeping line numbers
+    #[command(after_help = "\
+The shebang, the encoding cookie and the line ends are kept.
+
+Example:
+  pylex strip --docstrings app.py > bare.py")]
+    Strip(StripArgs),
+    /// Print a completion script for a shell
+    #[command(after_help = "Example:\n  source <(pylex completions bash)")]
+    Completions { shell: clap_complete::Shell },
+}
+
+#[derive(Args)]
+pub(super) struct TokensArgs {
+    /// Files, folders, or - for standard input
+    #[arg(value_name = "PATH", default_value = "-", hide_default_value = true)]
+    pub paths: Vec<PathBuf>,
+    /// Name each operator (PLUS, LPAR) rather than calling all OP
+    #[arg(short, long)]
+    pub exact: bool,
+    /// Print only tokens of these kinds, such as COMMENT, OP or LPAR
+    #[arg(short, long, value_name = "KIND", value_delimiter = ',')]
+    pub kind: Vec<Kind>,
+    /// How to print
+    #[arg(long, value_enum, default_value_t)]
+    pub format: Format,
+    /// With --mode parser, give TYPE_COMMENT and TYPE_IGNORE tokens
+    #[arg(long)]
+    pub type_comments: bool,
+    #[command(flatten)]
+    pub lexing: Lexing,
+    #[command(flatten)]
+    pub files: Files,
+}
+
+#[derive(Args)]
+pub(super) struct CheckArgs {
+    /// Files, folders, or - for standard input
+    #[arg(value_name = "PATH", required = true)]
+    pub paths: Vec<PathBuf>,
+    /// How to print
+    #[arg(long, value_enum, default_value_t)]
+    pub format: CheckFormat,
+    /// When to use colour; `auto` honours NO_COLOR
+    #[arg(long, value_name = "WHEN", default_value_t)]
+    pub color: ColorChoice,
+    #[command(flatten)]
+    pub lexing: Lexing,
+    #[command(flatten)]
+    pub files: Files,
+}
+
+#[derive(Args)]
+pub(super) struct StatsArgs {
+    /// Files, folders, or - for standard input
+    #[arg(value_name = "PATH", required = true)]
+    pub paths: Vec<PathBuf>,
+    /// Give a row for each file
+    #[arg(long)]
+    pub per_file: bool,
+    /// How to print
+    #[arg(long, value_enum, default_value_t)]
+    pub format: Format,
+    #[command(flatten)]
+    pub version: Version,
+    #[command(flatten)]
+    pub files: Files,
+}
+
+#[derive(Args)]
+pub(super) struct StripArgs {
+    /// A file, or - for standard input
+    pub path: PathBuf,
+    /// Remove docstrings too
+    #[arg(short, long)]
+    pub docstrings: bool,
+    #[command(flatten)]
+    pub version: Version,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
+pub(super) enum Format {
+    #[default]
+    Text,
+    Jsonl,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
+pub(super) enum CheckFormat {
+    /// With the source line and a caret
+    #[default]
+    Text,
+    /// One line each: path:line:col: message
+    Concise,
+    /// One JSON record for each file that has findings
+    Jsonl,
+}
+
+#[derive(Args)]
+pub(super) struct Version {
+    /// The Python version to match
+    #[arg(
+        long,
+        value_name = "3.X",
+        default_value_t,
+        value_parser = PossibleValuesParser::new(Target::ALL.map(Target::name)).try_map(|name| name.parse::<Target>())
+    )]
+    python: Target,
+}
+
+impl Version {
+    pub fn lexer(&self) -> Lexer {
+        Lexer::new().target(self.python)
+    }
+}
+
+#[derive(Args)]
+pub(super) struct Lexing {
+    /// full: the tokens of `tokenize` with the compiler's errors; parser: no comments or NL;
+    /// tokenize: only the errors that the module raises
+    #[arg(
+        long,
+        default_value_t,
+        value_parser = PossibleValuesParser::new(Mode::ALL.map(Mode::name)).try_map(|name| name.parse::<Mode>())
+    )]
+    pub mode: Mode,
+    #[command(flatten)]
+    version: Version,
+    /// Go on after an error, and report all of a file's errors
+    #[arg(long)]
+    pub recover: bool,
+}
+
+impl Lexing {
+    pub fn lexer(&self) -> Lexer {
+        self.version.lexer().mode(self.mode).recover(self.recover)
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Folders")]
+pub(super) struct Files {
+    /// Take the files that match, instead of *.py, *.pyi and *.pyw (.gitignore syntax)
+    #[arg(long, value_name = "GLOB")]
+    include: Vec<String>,
+    /// Leave out the files and folders that match (.gitignore syntax)
+    #[arg(long, value_name = "GLOB")]
+    exclude: Vec<String>,
+    /// Enter hidden folders
+    #[arg(long)]
+    hidden: bool,
+    /// Ignore nothing: skip no hidden folder and no file in .gitignore
+    #[arg(long)]
+    no_ignore: bool,
+    /// The number of threads [default: all cores]
+    #[arg(short = 'j', long, value_name = "N")]
+    pub threads: Option<NonZeroUsize>,
+}
+
+impl Files {
+    pub fn walk(&self) -> Walk {
+        let (include, exclude) = (self.include.clone(), self.exclude.clone());
+        Walk { include, exclude, hidden: self.hidden, no_ignore: self.no_ignore }
+    }
+}

@@ -1,0 +1,72 @@
+//! `pylex check`
+
+use std::io::{self, Write};
+
+use clap::ColorChoice;
+
+use super::args::{CheckArgs, CheckFormat};
+use super::diagnostic::Finding;
+use super::job::{Job, Status, Tally};
+use super::json::Record;
+use super::session::for_each_source;
+use crate::Tokens;
+
+pub(super) fn run(args: CheckArgs) -> io::Result<Status> {
+    let colours = match args.color {
+        ColorChoice::Auto => {
+            anstream::AutoStream::choice(&io::stdout()) != anstream::ColorChoice::Never
+        }
+        choice => choice == ColorChoice::Always,
+    };
+    let (lexer, format) = (args.lexing.lexer(), args.format);
+    let tally = for_each_source(args.paths, &args.files, |job, loader| {
+        let mut record = None;
+        job.lex(loader, lexer, |job, tokens| match format {
+            _ if tokens.errors().is_empty() && tokens.warnings().is_empty() => {}
+            CheckFormat::Jsonl => {
+                record
+                    .get_or_insert_with(|| Record::open(job.path, tokens, &mut job.report.stdout))
+                    .note_findings(tokens);
+            }
+            _ => write_findings(job, tokens, format == CheckFormat::Text, colours),
+        });
+        if let Some(record) = record {
+            record.close(&mut job.report.stdout);
+        }
+    })?;
+    if format == CheckFormat::Text && tally.files > 0 && !tally.is_cut_short {
+        _ = writeln!(io::stderr(), "{}", summary(&tally));
+    }
+    Ok(tally.status())
+}
+
+fn write_findings(job: &mut Job, tokens: &Tokens, with_excerpts: bool, colours: bool) {
+    let mut findings: Vec<Finding> = tokens.errors().iter().map(Finding::from).collect();
+    findings.extend(tokens.warnings().iter().map(Finding::from));
+    findings.sort_by_key(|finding| (finding.line, finding.offset));
+    let name = job.name();
+    for finding in findings {
+        finding.write_heading(&name, colours, &mut job.report.stdout);
+        if with_excerpts {
+            finding.write_excerpts(tokens, colours, &mut job.report.stdout);
+        }
+        if !job.pass_on_if_full() {
+            return;
+        }
+    }
+}
+
+fn summary(tally: &Tally) -> String {
+    let count = |number: usize, noun: &str| match number {
+        0 => format!("no {noun}s"),
+        1 => format!("1 {noun}"),
+        _ => format!("{number} {noun}s"),
+    };
+    let mut findings = count(tally.errors, "lexical error");
+    for (number, noun) in [(tally.warnings, "warning"), (tally.unreadable, "unreadable path")] {
+        if number > 0 {
+            findings = format!("{findings}, {}", count(number, noun));
+        }
+    }
+    format!("Checked {}: {findings}.", count(tally.files, "file"))
+}

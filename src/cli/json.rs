@@ -1,0 +1,91 @@
+//! The JSON record of a file, written as its batches of tokens come.
+
+use std::path::Path;
+
+use serde_json::json;
+
+use super::diagnostic::Finding;
+use crate::{Kind, Located, Tokens};
+
+#[derive(Default)]
+pub(super) struct Record {
+    has_tokens: bool,
+    errors: Vec<u8>,
+    warnings: Vec<u8>,
+}
+
+impl Record {
+    /// Writes the keys that come before the tokens.
+    pub fn open(path: &Path, tokens: &Tokens, out: &mut Vec<u8>) -> Self {
+        out.extend_from_slice(b"{\"path\":");
+        push_string(&path.to_string_lossy(), out);
+        out.extend_from_slice(b",\"encoding\":");
+        push_string(tokens.encoding().map_or("utf-8", |encoding| encoding.name()), out);
+        Self::default()
+    }
+
+    /// Keys and punctuation are copied as they are, which takes less than half the time of
+    /// serialising a struct for each token.
+    #[inline]
+    pub fn push_token(&mut self, tokens: &Tokens, located: Located, kind: Kind, out: &mut Vec<u8>) {
+        let Located { token, start, end } = located;
+        if std::mem::replace(&mut self.has_tokens, true) {
+            out.push(b',');
+        }
+        out.extend_from_slice(b"{\"type\":\"");
+        out.extend_from_slice(kind.name().as_bytes());
+        out.extend_from_slice(b"\",\"text\":");
+        push_string(tokens.text(token), out);
+        push_pair(b",\"start\":[", start.row, start.column, out);
+        push_pair(b"],\"end\":[", end.row, end.column, out);
+        push_pair(
+            b"],\"span\":[",
+            tokens.input_offset(token.span().start),
+            tokens.input_offset(token.span().end),
+            out,
+        );
+        match tokens.keyword(token) {
+            None => out.extend_from_slice(b"],\"keyword\":null}"),
+            Some(keyword) => {
+                out.extend_from_slice(b"],\"keyword\":\"");
+                out.extend_from_slice(keyword.name().as_bytes());
+                out.extend_from_slice(b"\"}");
+            }
+        }
+    }
+
+    /// Keeps the errors and warnings of a batch for the end of the record.
+    pub fn note_findings(&mut self, tokens: &Tokens) {
+        let push = |finding: Finding, list: &mut Vec<u8>| {
+            let Finding { class, message, line, offset, .. } = finding;
+            list.extend((!list.is_empty()).then_some(b','));
+            _ = serde_json::to_writer(
+                list,
+                &json!({"class": class, "message": message, "line": line, "offset": offset}),
+            );
+        };
+        tokens.errors().iter().for_each(|error| push(error.into(), &mut self.errors));
+        tokens.warnings().iter().for_each(|warning| push(warning.into(), &mut self.warnings));
+    }
+
+    pub fn close(self, out: &mut Vec<u8>) {
+        for part in
+            [b",\"errors\":[", &self.errors[..], b"],\"warnings\":[", &self.warnings, b"]}\n"]
+        {
+            out.extend_from_slice(part);
+        }
+    }
+}
+
+#[inline]
+fn push_string(text: &str, out: &mut Vec<u8>) {
+    _ = serde_json::to_writer(out, text);
+}
+
+#[inline(always)]
+pub(super) fn push_pair(lead: &[u8], first: usize, second: usize, out: &mut Vec<u8>) {
+    out.extend_from_slice(lead);
+    out.extend_from_slice(itoa::Buffer::new().format(first).as_bytes());
+    out.push(b',');
+    out.extend_from_slice(itoa::Buffer::new().format(second).as_bytes());
+}

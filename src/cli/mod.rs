@@ -1,0 +1,54 @@
+//! The `pylex` command. It is public only so that the binary and the Python package can call it.
+
+mod args;
+mod check;
+mod diagnostic;
+mod job;
+mod json;
+mod repr;
+mod session;
+mod stats;
+mod strip;
+mod tokens;
+
+use std::ffi::OsString;
+use std::io::{self, Write};
+
+use clap::{CommandFactory, Parser};
+
+use self::args::{Cli, Command};
+use self::diagnostic::printable;
+use self::job::Status;
+
+/// Runs a command line, whose first item is the program's name, and returns the exit status.
+pub fn run(args: impl IntoIterator<Item = OsString>) -> u8 {
+    let outcome = match Cli::try_parse_from(args) {
+        Ok(cli) => execute(cli.command),
+        Err(usage) => {
+            usage.print().map(|()| if usage.use_stderr() { Status::Trouble } else { Status::Clean })
+        }
+    };
+    let status = match outcome {
+        Ok(status) => status,
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Status::Clean,
+        Err(error) => {
+            _ = writeln!(io::stderr(), "pylex: {}", printable(&error.to_string()));
+            Status::Trouble
+        }
+    };
+    status as u8
+}
+
+fn execute(command: Command) -> io::Result<Status> {
+    match command {
+        Command::Tokens(args) => tokens::run(args),
+        Command::Check(args) => check::run(args),
+        Command::Stats(args) => stats::run(args),
+        Command::Strip(args) => strip::run(&args),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "pylex", &mut script);
+            session::print(&script).map(|()| Status::Clean)
+        }
+    }
+}

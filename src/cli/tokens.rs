@@ -1,0 +1,125 @@
+//! `pylex tokens`
+
+use std::io;
+
+use super::args::{Format, TokensArgs};
+use super::job::{Job, Status};
+use super::json::{Record, push_pair};
+use super::repr::push_repr;
+use super::session::for_each_source;
+use crate::batch::Loader;
+use crate::{Kind, Lexer, Located, Mode, Tokens};
+
+pub(super) fn run(args: TokensArgs) -> io::Result<Status> {
+    if args.type_comments && args.lexing.mode != Mode::Parser {
+        return Err(io::Error::other("--type-comments needs --mode parser"));
+    }
+    let is_shown = |kind: &Kind| {
+        args.kind.is_empty() || args.kind.contains(kind) || args.kind.contains(&kind.generic())
+    };
+    let shown_as =
+        |kind: &Kind| is_shown(kind).then(|| if args.exact { *kind } else { kind.generic() });
+    let listing = Listing {
+        lexer: args.lexing.lexer().type_comments(args.type_comments),
+        shown_as: Kind::ALL.iter().map(shown_as).collect(),
+        names_files: args.paths.len() > 1 || args.paths.iter().any(|path| path.is_dir()),
+        recovers: args.lexing.recover,
+    };
+    let tally = for_each_source(args.paths, &args.files, |job, loader| match args.format {
+        Format::Text => listing.write_text(job, loader),
+        Format::Jsonl => listing.write_record(job, loader),
+    })?;
+    Ok(tally.status())
+}
+
+struct Listing {
+    lexer: Lexer,
+    /// For each kind, the kind to print, or `None` to leave the token out.
+    shown_as: Vec<Option<Kind>>,
+    names_files: bool,
+    recovers: bool,
+}
+
+impl Listing {
+    #[inline]
+    fn for_each_shown(
+        &self,
+        job: &mut Job,
+        tokens: &Tokens,
+        mut write: impl FnMut(Located, Kind, &mut Vec<u8>),
+    ) {
+        for located in tokens.located() {
+            if let Some(kind) = self.shown_as[located.token.kind as usize] {
+                write(located, kind, &mut job.report.stdout);
+                if !job.pass_on_if_full() {
+                    return;
+                }
+            }
+        }
+    }
+
+    fn write_record(&self, job: &mut Job, loader: &mut Loader) {
+        let mut record = None;
+        job.lex(loader, self.lexer, |job, tokens| {
+            let record = record.get_or_insert_with(|| {
+                let record = Record::open(job.path, tokens, &mut job.report.stdout);
+                job.report.stdout.extend_from_slice(b",\"tokens\":[");
+                record
+            });
+            self.for_each_shown(job, tokens, |located, kind, out| {
+                record.push_token(tokens, located, kind, out)
+            });
+            record.note_findings(tokens);
+        });
+        if let Some(record) = record {
+            job.report.stdout.push(b']');
+            record.close(&mut job.report.stdout);
+        }
+    }
+
+    /// `python -m tokenize` prints no token of a faulty file, and no ENCODING for standard input.
+    fn write_text(&self, job: &mut Job, loader: &mut Loader) {
+        let prefix = if self.names_files { job.name() + ":" } else { String::new() };
+        let is_stdin = job.is_stdin();
+        job.lex(loader, self.lexer, |job, tokens| {
+            if tokens.errors().is_empty() || is_stdin || self.recovers {
+                self.for_each_shown(job, tokens, |located, kind, out| {
+                    if !(is_stdin && kind == Kind::ENCODING) {
+                        write_row(&prefix, tokens, located, kind, out);
+                    }
+                });
+            }
+            job.complain(tokens.errors());
+        });
+    }
+}
+
+#[inline]
+fn write_row(prefix: &str, tokens: &Tokens, located: Located, kind: Kind, out: &mut Vec<u8>) {
+    let Located { token, start, end } = located;
+    let text = tokens.text(token);
+    out.extend_from_slice(prefix.as_bytes());
+    let range_start = out.len();
+    push_pair(b"", start.row, start.column, out);
+    push_pair(b"-", end.row, end.column, out);
+    out.push(b':');
+    pad(out.len() - range_start, 20, out);
+    // 3.12 lexes `<>` as one token, but its `tokenize` has no exact name for it.
+    let kind = if kind == Kind::NOTEQUAL && Kind::of_operator(text, Default::default()).is_none() {
+        Kind::OP
+    } else {
+        kind
+    };
+    out.extend_from_slice(kind.name().as_bytes());
+    pad(kind.name().len(), 15, out);
+    pad(push_repr(text, tokens.target(), out), 15, out);
+    out.push(b'\n');
+}
+
+/// Fills a column of up to 20 characters. A copy of fixed size is faster than one that fits.
+#[inline(always)]
+fn pad(written: usize, width: usize, out: &mut Vec<u8>) {
+    let len = out.len() + width.saturating_sub(written);
+    out.extend_from_slice(&[b' '; 20]);
+    out.truncate(len);
+}

@@ -1,0 +1,250 @@
+//! Lexical errors and warnings, in CPython's words.
+
+use std::ops::Range;
+
+/// The longest source in bytes, since offsets are `u32`. In a stream it bounds a line or a token.
+pub const MAX_SOURCE_LEN: usize = 4_000_000_000;
+
+/// A lexical error. Its `Display` is the message with the line and offset.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{kind} (line {line}, offset {offset})")]
+#[non_exhaustive]
+pub struct Error {
+    /// What is wrong. Its `Display` is CPython's message.
+    pub kind: ErrorKind,
+    /// The exception that CPython raises.
+    pub class: ErrorClass,
+    /// The bytes at fault, counted from the start of the whole input.
+    pub span: Range<usize>,
+    /// `SyntaxError.lineno`, from 1.
+    pub line: usize,
+    /// `SyntaxError.offset`, in code points from 1. It is 0 where CPython names no column.
+    pub offset: usize,
+}
+
+impl Error {
+    pub(crate) fn too_large(start: usize, line: usize) -> Self {
+        let (kind, class) = (ErrorKind::TooLarge, ErrorClass::SyntaxError);
+        Self { kind, class, span: start..start, line, offset: 0 }
+    }
+
+    /// Whether the input ended inside a bracket, a string or a continued line, so that a REPL
+    /// should ask for more.
+    ///
+    /// ```
+    /// assert!(pylex::tokenize("print(1,\n").unwrap_err().is_incomplete());
+    /// assert!(!pylex::tokenize("print(1,]\n").unwrap_err().is_incomplete());
+    /// ```
+    pub fn is_incomplete(&self) -> bool {
+        use ErrorKind::*;
+        matches!(
+            self.kind,
+            NeverClosed(_)
+                | EofAfterBackslash
+                | EofInStatement
+                | EofInString
+                | Unterminated { at_eof: true, .. }
+                | ExpectingBrace { at_eof: true, .. }
+        )
+    }
+}
+
+/// The Python exception class of an [`Error`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[allow(missing_docs)]
+pub enum ErrorClass {
+    SyntaxError,
+    IndentationError,
+    TabError,
+    /// `tokenize.TokenError`, in [`Mode::Tokenize`](crate::Mode::Tokenize) only.
+    TokenError,
+}
+
+impl ErrorClass {
+    /// The name of the class in Python.
+    pub const fn name(self) -> &'static str {
+        ["SyntaxError", "IndentationError", "TabError", "TokenError"][self as usize]
+    }
+}
+
+/// The cause of an [`Error`]. Each variant shows a source that gives it.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "the messages show what the fields mean")]
+pub enum ErrorKind {
+    /// More than [`MAX_SOURCE_LEN`] bytes.
+    #[error("source is larger than the limit of {MAX_SOURCE_LEN} bytes")]
+    TooLarge,
+    /// `# coding: nope`
+    #[error("unknown encoding: {0}")]
+    UnknownEncoding(String),
+    /// A UTF-8 BOM, then `# coding: latin-1`.
+    #[error("encoding problem: {0} with BOM")]
+    EncodingWithBom(String),
+    /// A file saved as UTF-16 or UTF-32.
+    #[error("source is UTF-16 or UTF-32, which Python cannot read; save it as UTF-8")]
+    WideEncoding,
+    /// A Latin-1 file with no cookie.
+    #[error("'{encoding}' codec can't decode byte {byte:#04x} on line {line}")]
+    Undecodable { encoding: String, byte: u8, line: usize },
+    /// A zero byte anywhere. `compile()` says "string" where `tokenize` does not.
+    #[error("source code{} cannot contain null bytes", only_if(*in_string, " string"))]
+    NullByte { in_string: bool },
+
+    /// A dedent to a width that no open block has.
+    #[error("unindent does not match any outer indentation level")]
+    UnmatchedDedent,
+    /// Indentation whose meaning depends on the width of a tab.
+    #[error("inconsistent use of tabs and spaces in indentation")]
+    InconsistentTabs,
+    /// 100 nested blocks.
+    #[error("too many levels of indentation")]
+    TooManyIndents,
+    /// `x\y`
+    #[error("unexpected character after line continuation character")]
+    StrayBackslash,
+    /// `x\` on the last line.
+    #[error("unexpected EOF while parsing")]
+    EofAfterBackslash,
+    /// What `tokenize` calls [`Self::NeverClosed`] and [`Self::EofAfterBackslash`].
+    #[error("unexpected EOF in multi-line statement")]
+    EofInStatement,
+
+    /// `(`
+    #[error("'{0}' was never closed")]
+    NeverClosed(char),
+    /// `)`
+    #[error("unmatched '{0}'")]
+    UnmatchedCloser(char),
+    /// `(]`. The opener's line is given if it is another one; its offset is in bytes.
+    #[error(
+        "closing parenthesis '{closer}' does not match opening parenthesis '{opener}'{}",
+        on_line(" on", *opened_on)
+    )]
+    MismatchedCloser { closer: char, opener: char, opener_offset: usize, opened_on: Option<usize> },
+    /// 201 nested brackets.
+    #[error("too many nested parentheses")]
+    TooManyBrackets,
+
+    /// `a€`
+    #[error("invalid character '{0}' (U+{code:04X})", code = u32::from(*.0))]
+    InvalidCharacter(char),
+    /// A control character or a no-break space.
+    #[error("invalid non-printable character U+{:04X}", u32::from(*.0))]
+    NonPrintable(char),
+    /// `$`, `?` or a backtick.
+    #[error("invalid syntax")]
+    StraySymbol,
+
+    /// `012`
+    #[error(
+        "leading zeros in decimal integer literals are not permitted; \
+         use an 0o prefix for octal integers"
+    )]
+    LeadingZeros,
+    /// `1_`, `0x` or `1abc`. The field is `decimal`, `hexadecimal` and so on.
+    #[error("invalid {0} literal")]
+    InvalidNumber(&'static str),
+    /// `0b2`
+    #[error("invalid digit '{digit}' in {base} literal")]
+    InvalidDigit { digit: char, base: &'static str },
+
+    /// `ub""`
+    #[error("'{0}' and '{1}' prefixes are incompatible")]
+    IncompatiblePrefixes(char, char),
+    /// `"a`. The `literal` is `string`, `f-string` or `t-string`.
+    #[error(
+        "unterminated {}{literal} literal (detected at line {detected_at}){}",
+        only_if(*triple, "triple-quoted "),
+        only_if(*escaped_quote, "; perhaps you escaped the end quote?")
+    )]
+    Unterminated {
+        literal: &'static str,
+        triple: bool,
+        detected_at: usize,
+        escaped_quote: bool,
+        at_eof: bool,
+    },
+    /// What `tokenize` calls an unterminated `"""`.
+    #[error("EOF in multi-line string")]
+    EofInString,
+
+    /// `f"}"`
+    #[error("{0}: single '}}' is not allowed")]
+    SingleBrace(&'static str),
+    /// `f"{a"`
+    #[error(
+        "{literal}: expecting '}}'{}",
+        on_line(" to close '{' on", *opened_on)
+    )]
+    ExpectingBrace { literal: &'static str, opened_on: Option<usize>, at_eof: bool },
+    /// `f"{a)}"`
+    #[error("{literal}: unmatched '{closer}'")]
+    UnmatchedInField { literal: &'static str, closer: char },
+    /// `f"{a:x` and a line end.
+    #[error("{0}: newlines are not allowed in format specifiers for single quoted {0}s")]
+    LineEndInSpec(&'static str),
+    /// `f"{a:{b:{c:{d}}}}"`
+    #[error("{0}: expressions nested too deeply")]
+    TooManyFields(&'static str),
+    /// 150 nested f-strings.
+    #[error("too many nested f-strings{}", only_if(*or_t_strings, " or t-strings"))]
+    TooManyTemplates { or_t_strings: bool },
+}
+
+impl ErrorKind {
+    /// The `tokenize` module turns what its tokenizer raises into a `TokenError`, subclasses aside.
+    pub(crate) fn class(&self, like_module: bool) -> ErrorClass {
+        use ErrorKind::*;
+        match self {
+            UnmatchedDedent | TooManyIndents => ErrorClass::IndentationError,
+            InconsistentTabs => ErrorClass::TabError,
+            TooLarge | UnknownEncoding(_) | EncodingWithBom(_) | WideEncoding => {
+                ErrorClass::SyntaxError
+            }
+            Undecodable { .. } => ErrorClass::SyntaxError,
+            _ if like_module => ErrorClass::TokenError,
+            _ => ErrorClass::SyntaxError,
+        }
+    }
+}
+
+/// A `SyntaxWarning` that CPython's tokenizer issues.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Warning {
+    /// What is doubtful. Its `Display` is CPython's message.
+    pub kind: WarningKind,
+    /// The bytes in question, counted from the start of the whole input.
+    pub span: Range<usize>,
+    /// The line, from 1.
+    pub line: usize,
+    /// The offset that CPython reports when warnings are errors, from 1.
+    pub offset: usize,
+}
+
+/// The cause of a [`Warning`].
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum WarningKind {
+    /// `1if x else y`. The field is `decimal`, `hexadecimal` and so on.
+    #[error("invalid {0} literal")]
+    KeywordAfterNumber(&'static str),
+    /// `f"\{a}"`, up to 3.13.
+    #[error("invalid escape sequence '\\{0}'")]
+    BraceEscape(char),
+    /// `f"\{a}"`, from 3.14.
+    #[error(
+        "\"\\{0}\" is an invalid escape sequence. Such sequences will not work in the future. \
+         Did you mean \"\\\\{0}\"? A raw string is also an option."
+    )]
+    BraceEscapeExplained(char),
+}
+
+fn only_if(shown: bool, text: &str) -> &str {
+    if shown { text } else { "" }
+}
+
+fn on_line(lead: &str, line: Option<usize>) -> String {
+    line.map(|line| format!("{lead} line {line}")).unwrap_or_default()
+}

@@ -1,0 +1,63 @@
+//! A fast Python lexer that gives exactly CPython's tokens and errors.
+//!
+//! ```
+//! use pylex::Kind;
+//!
+//! let tokens = pylex::tokenize("total = price * 2  # doubled\n")?;
+//! for located in tokens.located() {
+//!     let token = located.token;
+//!     println!("{}:{} {} {:?}", located.start.row, located.start.column, token.kind, tokens.text(token));
+//! }
+//! assert_eq!(tokens.iter().filter(|token| token.kind == Kind::NAME).count(), 2);
+//!
+//! let error = pylex::tokenize("print('hi)\n").unwrap_err();
+//! assert_eq!(error.kind.to_string(), "unterminated string literal (detected at line 1)");
+//! assert_eq!((error.line, error.offset), (1, 7));
+//! # Ok::<(), pylex::Error>(())
+//! ```
+//!
+//! [`tokenize`] is the short way in. A [`Lexer`] sets the mode, the Python version and recovery,
+//! and takes text, bytes, a reader or single lines. All of them give [`Tokens`].
+
+// Each module imports only from the groups above its own.
+mod error;
+mod keyword;
+mod options;
+mod token;
+mod unicode;
+mod vector;
+
+mod columns;
+mod dialect;
+mod source;
+mod window;
+
+mod scan;
+
+mod layout;
+
+mod engine;
+mod located;
+mod tokens;
+
+mod drivers;
+
+mod tools;
+
+#[cfg(feature = "batch")]
+pub mod batch;
+
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod cli;
+
+pub use drivers::{Lexer, Lines, Reader, tokenize};
+pub use error::{Error, ErrorClass, ErrorKind, MAX_SOURCE_LEN, Warning, WarningKind};
+pub use keyword::Keyword;
+pub use located::Located;
+pub use options::{Input, Mode, Target, UnknownName};
+pub use source::encoding::{Encoding, detect_encoding};
+pub use token::{Kind, Position, Token};
+pub use tokens::{Iter, Tokens};
+pub use tools::{LineCounts, Strip, untokenize, untokenize_pairs};
+pub use vector::Level;

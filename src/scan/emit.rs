@@ -1,0 +1,106 @@
+//! The shortcut's last pass: writes out the tokens that the masks describe, with no branch for each.
+
+use std::ops::Range;
+
+use fearless_simd::prelude::*;
+use fearless_simd::{mask8x64, u8x64, u32x8};
+
+use super::classify::{CHUNK, Chunk, DECIDED, KIND_BY_FIRST_BYTE};
+use super::raw::RawTokens;
+use crate::vector::{BLOCK, below, between_toggles, load};
+
+/// Appends the tokens in `range`, whose ends are token boundaries within the chunk.
+#[inline(always)]
+pub(super) fn emit<S: Simd>(simd: S, chunk: &Chunk, range: Range<usize>, raw: &mut RawTokens) {
+    // With 64-byte vectors, one instruction packs the chosen bytes of a block together.
+    let can_compress = S::u8s::LEN == BLOCK;
+    let (mut started, mut ended) = (raw.len, raw.len);
+    let (mut in_hard_token, mut linked_before) = (0, 0);
+    let mut wanted = !below(range.start % BLOCK);
+    for index in range.start / BLOCK..range.end.div_ceil(BLOCK).min(CHUNK / BLOCK) {
+        let offset = index * BLOCK;
+        wanted &= below(range.end - offset);
+        let covered = between_toggles(chunk.toggles[index]) ^ in_hard_token;
+        in_hard_token = (covered as i64 >> 63) as u64;
+        let linked = chunk.linked[index] | covered;
+        let continues = linked << 1 | linked_before;
+        linked_before = linked >> 63;
+        let firsts = chunk.solid[index] & !continues & wanted;
+        let lasts = (chunk.solid[index] | continues) & !linked & wanted;
+        wanted = u64::MAX;
+
+        let base = (chunk.start + offset) as u32;
+        let starts = &mut raw.starts[started..started + BLOCK];
+        let ends = &mut raw.ends[ended..ended + BLOCK];
+        if can_compress {
+            compress_offsets(simd, firsts, base, starts);
+            compress_offsets(simd, lasts, base + 1, ends);
+            let bytes =
+                load(simd, &chunk.bytes, offset).compress(mask8x64::from_bitmask(simd, firsts));
+            kinds_of(simd, bytes).store_slice(&mut raw.kinds[started..started + BLOCK]);
+        } else {
+            look_up_offsets(simd, firsts, base, starts);
+            look_up_offsets(simd, lasts, base + 1, ends);
+        }
+        started += firsts.count_ones() as usize;
+        ended += lasts.count_ones() as usize;
+    }
+    if !can_compress {
+        for (kind, &start) in raw.kinds[raw.len..started].iter_mut().zip(&raw.starts[raw.len..]) {
+            let byte = chunk.bytes[(start as usize - chunk.start) % CHUNK];
+            *kind = KIND_BY_FIRST_BYTE[usize::from(byte)];
+        }
+    }
+    debug_assert_eq!(started, ended);
+    raw.len = started;
+}
+
+#[inline(always)]
+fn kinds_of<S: Simd>(simd: S, bytes: u8x64<S>) -> u8x64<S> {
+    let (low, high) = (load(simd, &KIND_BY_FIRST_BYTE, 0), load(simd, &KIND_BY_FIRST_BYTE, BLOCK));
+    let undecided = low.concat_swizzle_dyn(high, bytes & !DECIDED);
+    bytes.simd_ge(DECIDED).select(bytes - DECIDED, undecided)
+}
+
+/// Writes `base` plus the index of each set bit to the front of `out`, and rubbish after them.
+#[inline(always)]
+fn compress_offsets<S: Simd>(simd: S, mask: u64, base: u32, out: &mut [u32]) {
+    let indices = u8x64::from_fn(simd, |index| index as u8);
+    let (front, back) = indices.compress(mask8x64::from_bitmask(simd, mask)).widen();
+    let (first, second) = front.widen();
+    (first + base).store_slice(&mut out[..16]);
+    (second + base).store_slice(&mut out[16..32]);
+    if mask.count_ones() > 32 {
+        let (third, fourth) = back.widen();
+        (third + base).store_slice(&mut out[32..48]);
+        (fourth + base).store_slice(&mut out[48..64]);
+    }
+}
+
+/// The indices of the set bits of each byte value.
+static SET_BITS: [[u32; 8]; 256] = {
+    let mut table = [[0; 8]; 256];
+    let mut value = 0;
+    while value < table.len() {
+        let (mut rest, mut count) = (value, 0);
+        while rest != 0 {
+            table[value][count] = rest.trailing_zeros();
+            (rest, count) = (rest & (rest - 1), count + 1);
+        }
+        value += 1;
+    }
+    table
+};
+
+/// As [`compress_offsets`], eight bits at a time.
+#[inline(always)]
+fn look_up_offsets<S: Simd>(simd: S, mask: u64, base: u32, out: &mut [u32]) {
+    let mut base = u32x8::splat(simd, base);
+    let mut count = 0;
+    for byte in mask.to_le_bytes() {
+        let indices = u32x8::from_slice(simd, &SET_BITS[usize::from(byte)]);
+        (indices + base).store_slice(&mut out[count..count + 8]);
+        count += byte.count_ones() as usize;
+        base += 8;
+    }
+}

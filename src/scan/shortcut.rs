@@ -1,0 +1,152 @@
+//! The shortcut through the DFA: classify a chunk, decide its hard tokens, emit all its tokens.
+//!
+//! Only the middle pass branches on what it reads, and only once for each hard token.
+
+use std::hint::select_unpredictable;
+
+use fearless_simd::Simd;
+
+use super::classify::{CHUNK, Chunk, DECIDED};
+use super::emit::emit;
+use super::lexeme::{comment_end, ordinary, string_end};
+use super::raw::RawTokens;
+use super::rules::longest_match;
+use crate::token::Kind;
+use crate::vector::{BLOCK, below, first, outlined};
+use crate::window::Window;
+
+pub(crate) struct Shortcut {
+    chunk: Chunk,
+}
+
+/// Why the run of tokens within a chunk ends.
+enum Halt {
+    EndOfChunk,
+    /// The next token is this one, which ends in a later chunk.
+    Straddling(Kind, usize),
+    /// The next token needs [`Scanner::step`](super::Scanner::step).
+    Unusual,
+}
+
+impl Shortcut {
+    pub const EMPTY: Self = Self { chunk: Chunk::EMPTY };
+
+    /// To be called for each new window.
+    #[inline]
+    pub fn reset(&mut self) {
+        (self.chunk.start, self.chunk.len) = (0, 0);
+    }
+
+    /// Scans on from `cursor`, a token boundary within the window, for at most a chunk.
+    /// Returns whether it has stopped before an unusual token.
+    #[inline(always)]
+    pub fn scan<S: Simd>(
+        &mut self,
+        simd: S,
+        window: &Window,
+        cursor: &mut usize,
+        raw: &mut RawTokens,
+    ) -> bool {
+        let chunk = &mut self.chunk;
+        if *cursor >= chunk.start + chunk.len {
+            outlined!(simd, chunk.classify(simd, window.bytes, *cursor));
+        }
+        let from = *cursor - chunk.start;
+        let (to, halt) = outlined!(simd, chunk.decide_hard_tokens(simd, window, from));
+        outlined!(simd, emit(simd, chunk, from..to, raw));
+        raw.odd_blanks |= chunk.has_odd_blanks;
+        *cursor = chunk.start + to;
+        if let Halt::Straddling(kind, end) = halt {
+            raw.push_code(kind as u8, *cursor..end);
+            *cursor = end;
+        }
+        matches!(halt, Halt::Unusual)
+    }
+}
+
+/// Offsets here are relative to the chunk.
+impl Chunk {
+    /// Marks the extent and kind of each hard token from `from` on. Returns how far it got.
+    #[inline(always)]
+    fn decide_hard_tokens<S: Simd>(
+        &mut self,
+        simd: S,
+        window: &Window,
+        from: usize,
+    ) -> (usize, Halt) {
+        let (bytes, base) = (window.bytes, self.start);
+        self.cut_before(from);
+        let mut decided = from;
+        while let Some(hard) = self.next_hard(decided) {
+            // Most hard tokens are strings without a prefix and comments. Their first byte tells
+            // their kind, and the DFA would match no more than that byte.
+            let (start, kind, end) = match self.bytes[hard % CHUNK] {
+                b'"' | b'\'' => match string_end(simd, bytes, base + hard) {
+                    Some(end) => (hard, Kind::STRING, end),
+                    None => return (hard, Halt::Unusual),
+                },
+                b'#' => (hard, Kind::COMMENT, comment_end(simd, bytes, base + hard)),
+                _ => {
+                    let start = self.token_start(hard);
+                    let (rule, end) = longest_match(bytes, base + start);
+                    let Some((kind, end)) = ordinary(simd, window, rule, base + start, end) else {
+                        return (start, Halt::Unusual);
+                    };
+                    self.bytes[start % CHUNK] = DECIDED | kind as u8;
+                    self.cut_before(end - base);
+                    (start, kind, end)
+                }
+            };
+            decided = end - base;
+            if decided > self.len {
+                return (start, Halt::Straddling(kind, end));
+            }
+            self.toggle(start);
+            self.toggle(decided - 1);
+        }
+        (self.len, Halt::EndOfChunk)
+    }
+
+    #[inline(always)]
+    fn next_hard(&self, from: usize) -> Option<usize> {
+        if from >= self.len {
+            return None;
+        }
+        let block = from % CHUNK / BLOCK;
+        let here = self.hard[block] & u64::MAX << (from % BLOCK);
+        let later = first(self.hard_blocks & !1 << block);
+        let there = later * BLOCK + first(self.hard[later % self.hard.len()]);
+        let hard = select_unpredictable(here != 0, block * BLOCK + first(here), there);
+        (hard < CHUNK).then_some(hard)
+    }
+
+    /// The start of the run of linked bytes that holds `offset`.
+    #[inline(always)]
+    fn token_start(&self, offset: usize) -> usize {
+        let mut block = offset / BLOCK;
+        let mut ends = !self.linked[block] & below(offset % BLOCK);
+        while ends == 0 && block > 0 {
+            block -= 1;
+            ends = !self.linked[block];
+        }
+        (block + 1) * BLOCK - ends.leading_zeros() as usize
+    }
+
+    /// Makes a token start at `offset` even in the middle of a word, as in `1if`.
+    #[inline(always)]
+    fn cut_before(&mut self, offset: usize) {
+        if (1..self.len).contains(&offset) {
+            let (block, bit) = ((offset - 1) % CHUNK / BLOCK, 1 << ((offset - 1) % BLOCK));
+            if self.linked[block] & bit != 0 {
+                self.linked[block] ^= bit;
+                self.hard[offset / BLOCK] |= 1 << (offset % BLOCK);
+                self.hard_blocks |= 1 << (offset / BLOCK);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn toggle(&mut self, offset: usize) {
+        self.toggles[offset % CHUNK / BLOCK] ^= 1 << (offset % BLOCK);
+    }
+}

@@ -1,0 +1,146 @@
+//! An index that turns a byte offset into a row and a column without walking the line.
+
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, u8x64};
+
+use crate::vector::{BLOCK, Bits, any_of, below, first, load_padded};
+
+#[derive(Clone, Default)]
+pub(crate) struct Rows {
+    /// Never empty. If the text ends in a line end, the last entry is its length.
+    starts: Vec<u32>,
+    /// One for each block, or none while the text is ASCII.
+    blocks: Vec<Continuations>,
+}
+
+/// The UTF-8 continuation bytes, which take no column, in and before one block.
+#[derive(Clone, Copy)]
+struct Continuations {
+    mask: u64,
+    before: u32,
+}
+
+impl Rows {
+    pub fn of(text: &[u8], start: usize) -> Self {
+        let mut starts = Vec::with_capacity(text.len() / 32 + 8);
+        starts.push(start as u32);
+        let mut rows = Self { starts, blocks: Vec::new() };
+        rows.extend(text, 0);
+        rows
+    }
+
+    #[inline]
+    pub fn starts(&self) -> &[u32] {
+        &self.starts
+    }
+
+    #[inline]
+    pub fn index_of(&self, offset: usize) -> usize {
+        self.starts.partition_point(|&start| start as usize <= offset).saturating_sub(1)
+    }
+
+    /// As [`Self::index_of`], for an offset that is in row `index` or a little later.
+    #[inline]
+    pub fn advance(&self, index: usize, offset: usize) -> usize {
+        index
+            + self.starts[index + 1..].iter().take_while(|&&start| start as usize <= offset).count()
+    }
+
+    #[inline]
+    pub fn column(&self, index: usize, offset: usize) -> usize {
+        let start = self.starts[index] as usize;
+        self.characters_before(offset).saturating_sub(self.characters_before(start))
+    }
+
+    /// The first offset from `from` on at which bytes and columns part ways, or `usize::MAX`.
+    pub fn next_continuation(&self, from: usize) -> usize {
+        let mut wanted = !below(from % BLOCK);
+        for (index, block) in self.blocks.iter().enumerate().skip(from / BLOCK) {
+            if block.mask & wanted != 0 {
+                return index * BLOCK + first(block.mask & wanted);
+            }
+            wanted = u64::MAX;
+        }
+        usize::MAX
+    }
+
+    #[inline]
+    fn characters_before(&self, offset: usize) -> usize {
+        self.blocks.get(offset / BLOCK).map_or(offset, |block| {
+            offset - (block.before + (block.mask & below(offset % BLOCK)).count_ones()) as usize
+        })
+    }
+
+    /// Indexes `text[from..]`, which must not start in the middle of a CRLF.
+    pub fn extend(&mut self, text: &[u8], from: usize) {
+        let is_ascii = dispatch!(Level::new(), simd => self.add_starts(simd, text, from));
+        self.add_continuations(text, from, is_ascii);
+    }
+
+    /// As [`Self::extend`], but only a lone CR or the last byte can end a row.
+    pub fn extend_by_line(&mut self, text: &[u8], from: usize) {
+        let after_cr = memchr::memchr_iter(b'\r', &text[from..]).map(|at| from + at + 1);
+        self.starts.extend(after_cr.filter(|&at| text.get(at) != Some(&b'\n')).map(|at| at as u32));
+        if text[from..].ends_with(b"\n") {
+            self.starts.push(text.len() as u32);
+        }
+        self.add_continuations(text, from, text[from..].is_ascii());
+    }
+
+    /// Forgets the rows before `index`. `rest` is the text from that row on.
+    pub fn drop_before(&mut self, index: usize, rest: &[u8]) {
+        let cut = self.starts[index];
+        self.starts.drain(..index);
+        self.starts.iter_mut().for_each(|start| *start -= cut);
+        self.blocks.clear();
+        self.add_continuations(rest, 0, rest.is_ascii());
+    }
+
+    /// Returns whether the bytes were all ASCII.
+    #[inline(always)]
+    fn add_starts<S: Simd>(&mut self, simd: S, text: &[u8], from: usize) -> bool {
+        // Writing this many starts for every block spares a branch on how many it has.
+        const USUAL: usize = 4;
+        let mut all_bits = u8x64::splat(simd, 0);
+        for at in (from..text.len()).step_by(BLOCK) {
+            let block = load_padded(simd, text, at);
+            all_bits |= block;
+            let (feeds, returns) = (any_of(block, [b'\n']), any_of(block, [b'\r']));
+            let mut ends = feeds;
+            if returns != 0 {
+                let feed_follows = u64::from(text.get(at + BLOCK) == Some(&b'\n'));
+                ends |= returns & !(feeds >> 1 | feed_follows << 63);
+            }
+            let len = self.starts.len() + ends.count_ones() as usize;
+            let after = |bit| (at + bit + 1) as u32;
+            let usual: [u32; USUAL] = std::array::from_fn(|_| {
+                let start = after(first(ends));
+                ends &= ends.wrapping_sub(1);
+                start
+            });
+            self.starts.extend_from_slice(&usual);
+            for bit in Bits(ends) {
+                self.starts.push(after(bit));
+            }
+            self.starts.truncate(len);
+        }
+        all_bits.simd_ge(0x80).to_bitmask() == 0
+    }
+
+    fn add_continuations(&mut self, text: &[u8], from: usize, is_ascii: bool) {
+        if is_ascii && self.blocks.is_empty() {
+            return;
+        }
+        // The block that holds `from` has grown, so it is done again.
+        let mut before = self.blocks.get(from / BLOCK).map_or(0, |block| block.before);
+        self.blocks.truncate(from / BLOCK);
+        dispatch!(Level::new(), simd => {
+            for index in self.blocks.len()..=text.len() / BLOCK {
+                let block = load_padded(simd, text, index * BLOCK);
+                let mask = any_of(block & 0xC0, [0x80]);
+                self.blocks.push(Continuations { mask, before });
+                before += mask.count_ones();
+            }
+        });
+    }
+}

@@ -1,0 +1,126 @@
+//! Finds the statements that `ast.get_docstring` takes for docstrings, without a parser.
+
+use std::ops::Range;
+
+use fearless_simd::{Level, dispatch};
+
+use crate::token::Kind;
+use crate::tokens::Tokens;
+use crate::vector::{BLOCK, Bits, any_of, load_padded};
+
+/// A docstring with any parentheses around it.
+pub(super) struct Docstring {
+    /// Indices of tokens.
+    pub tokens: Range<usize>,
+    pub owner: Owner,
+    /// The index of the statement that follows after a `;`.
+    pub next_on_line: Option<usize>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Owner {
+    Module,
+    Block,
+    /// `def f(): "doc"`
+    OneLiner,
+}
+
+/// The kinds of some tokens, with ENDMARKER past the last.
+#[derive(Clone, Copy)]
+pub(super) struct Kinds<'a>(pub &'a [u8]);
+
+impl Kinds<'_> {
+    pub fn at(self, index: usize) -> Kind {
+        self.0.get(index).map_or(Kind::ENDMARKER, |&code| Kind::from_code(code))
+    }
+
+    /// The first index from `index` on whose kind is not `skipped`.
+    pub fn skip(self, mut index: usize, skipped: &[Kind]) -> usize {
+        while skipped.contains(&self.at(index)) {
+            index += 1;
+        }
+        index
+    }
+}
+
+pub(super) const TRIVIA: &[Kind] = &[Kind::ENCODING, Kind::COMMENT, Kind::NL];
+
+pub(super) fn docstrings(tokens: &Tokens) -> Vec<Docstring> {
+    let kinds = Kinds(tokens.columns().0);
+    let mut found = Vec::from_iter(string_statement(tokens, kinds.skip(0, TRIVIA), Owner::Module));
+    // Few tokens could open a body with a string, so masks find those first.
+    dispatch!(Level::new(), simd => {
+        for base in (0..kinds.0.len()).step_by(BLOCK) {
+            let opens_body = any_of(load_padded(simd, kinds.0, base), [Kind::INDENT as u8, Kind::COLON as u8]);
+            let next_is_string = any_of(load_padded(simd, kinds.0, base + 1), [Kind::STRING as u8, Kind::LPAR as u8]);
+            for index in Bits(opens_body & next_is_string) {
+                found.extend(body_docstring(tokens, base + index));
+            }
+        }
+    });
+    found
+}
+
+/// The docstring right after the INDENT or the colon at `opener`.
+fn body_docstring(tokens: &Tokens, opener: usize) -> Option<Docstring> {
+    let kinds = Kinds(tokens.columns().0);
+    let is_block = kinds.at(opener) == Kind::INDENT;
+    let docstring = string_statement(
+        tokens,
+        opener + 1,
+        if is_block { Owner::Block } else { Owner::OneLiner },
+    )?;
+
+    let is_spacing =
+        |index: usize| TRIVIA.contains(&kinds.at(index)) || kinds.at(index) == Kind::NEWLINE;
+    let colon = if is_block { (0..opener).rfind(|&index| !is_spacing(index))? } else { opener };
+    let previous_end = memchr::memrchr2(Kind::NEWLINE as u8, Kind::SEMI as u8, &kinds.0[..colon]);
+    let skipped = [Kind::ENCODING, Kind::COMMENT, Kind::NL, Kind::INDENT, Kind::DEDENT];
+    let header = kinds.skip(previous_end.map_or(0, |end| end + 1), &skipped);
+    let word = |index| tokens.get(index).map_or("", |token| tokens.text(token));
+    let defines = matches!(word(header + usize::from(word(header) == "async")), "def" | "class");
+    (defines && (is_block || header_colon(kinds, header) == Some(colon))).then_some(docstring)
+}
+
+/// The first colon outside brackets.
+fn header_colon(kinds: Kinds, header: usize) -> Option<usize> {
+    let mut depth = 0;
+    (header..kinds.0.len()).find(|&index| {
+        let kind = kinds.at(index);
+        depth += isize::from(kind.is_opener()) - isize::from(kind.is_closer());
+        kind == Kind::COLON && depth <= 0
+    })
+}
+
+/// The statement at `start`, if it is nothing but text literals, perhaps in parentheses.
+pub(super) fn string_statement(tokens: &Tokens, start: usize, owner: Owner) -> Option<Docstring> {
+    let kinds = Kinds(tokens.columns().0);
+    let (mut next, mut end) = (start, start);
+    let mut run_of = |kind| {
+        let mut count = 0;
+        while kinds.at(next) == kind {
+            (count, end, next) = (count + 1, next + 1, kinds.skip(next + 1, TRIVIA));
+        }
+        count
+    };
+    let (opened, strings, closed) = (run_of(Kind::LPAR), run_of(Kind::STRING), run_of(Kind::RPAR));
+    if strings == 0 || opened != closed || !matches!(kinds.at(next), Kind::NEWLINE | Kind::SEMI) {
+        return None;
+    }
+    let mut literals =
+        tokens.iter().take(end).skip(start).filter(|token| token.kind == Kind::STRING);
+    let is_bytes = literals.any(|token| {
+        tokens
+            .text(token)
+            .bytes()
+            .take_while(u8::is_ascii_alphabetic)
+            .any(|letter| letter | 0x20 == b'b')
+    });
+    let goes_on =
+        kinds.at(next) == Kind::SEMI && kinds.at(kinds.skip(next + 1, TRIVIA)) != Kind::NEWLINE;
+    (!is_bytes).then(|| Docstring {
+        tokens: start..end,
+        owner,
+        next_on_line: goes_on.then_some(next + 1),
+    })
+}
