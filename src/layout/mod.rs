@@ -181,7 +181,8 @@ impl Layout {
             let blanks = self.blanks_before(pass.raw, base, index);
             let width = match self.width_at_join {
                 Some(width) if index == 0 => width,
-                _ if pass.raw.odd_blanks => Width::of(&pass.window.bytes[blanks.clone()]),
+                // The blanks before a group may have come with an earlier batch.
+                _ if pass.raw.odd_blanks || index == 0 => Width::of(&pass.window.bytes[blanks.clone()]),
                 _ => Width::of_spaces(blanks.len()),
             };
             if width != self.indents.current {
@@ -273,7 +274,7 @@ impl Layout {
                     start,
                     end_of_line(window.bytes, span.end) as u32,
                 );
-                self.line_start = span.end + 1;
+                
             }
             marker::TYPE_IGNORE => pass.out.tokens.push(Kind::TYPE_IGNORE, start, end),
             marker::ABANDON => self.abandon_brackets(window, None, pass.out)?,

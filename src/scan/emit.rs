@@ -20,7 +20,7 @@ pub(super) fn emit<S: Simd>(simd: S, chunk: &Chunk, range: Range<usize>, raw: &m
     for index in range.start / BLOCK..range.end.div_ceil(BLOCK).min(CHUNK / BLOCK) {
         let offset = index * BLOCK;
         wanted &= below(range.end - offset);
-        let covered = between_toggles(chunk.toggles[index]) ^ in_hard_token;
+        let covered = between_toggles(chunk.toggles[index] & wanted) ^ in_hard_token;
         in_hard_token = (covered as i64 >> 63) as u64;
         let linked = chunk.linked[index] | covered;
         let continues = linked << 1 | linked_before;
