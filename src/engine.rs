@@ -310,7 +310,9 @@ fn make_room(tokens: &mut Columns, batch: usize, scanned: usize, len: usize) {
     if tokens.spare() < needed {
         let (count, rest) = ((tokens.len() + batch) as u64, len.saturating_sub(scanned) as u64);
         let expected = (rest * count / scanned.max(1) as u64) as usize;
-        tokens.set_spare(needed + (expected + expected / 4).max(tokens.len() / 2));
+        // Files open with licences and docstrings, so their start promises too few.
+        let expected = (expected + expected / 4).max(rest as usize / 6);
+        tokens.reserve_exact(needed + expected.max(tokens.len() / 2));
     }
 }
 

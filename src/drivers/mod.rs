@@ -170,7 +170,7 @@ impl Lexer {
             output.clear();
         }
         if output.tokens.spare() > output.tokens.len() / 8 + 4 * STRIDE {
-            output.tokens.set_spare(0);
+            output.tokens.shrink_to_fit();
         }
     }
 }

@@ -1,5 +1,6 @@
 //! The stack of open brackets.
 
+use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use crate::error::{Error, ErrorKind};
@@ -54,16 +55,16 @@ impl Brackets {
     pub fn follow(&mut self, raw: &RawTokens, base: usize, openers: u64, closers: u64) -> Followed {
         let (kinds, starts) = (&raw.kinds[base..base + 64], &raw.starts[base..base + 64]);
         let mut followed = Followed { outermost: 0, misfit: 0 };
-        let mut depth = self.depth;
+        let mut depth = self.depth.min(MAX_DEPTH);
         for index in Bits(openers | closers) {
-            let opens = (openers >> index & 1) as usize;
-            let next = (depth + 2 * opens).wrapping_sub(1);
-            let fits = (opens == 1) | (self.closers[depth] == kinds[index]);
-            if !fits | (next > MAX_DEPTH) {
+            let (kind, opens) = (kinds[index], openers >> index & 1 == 1);
+            let next = select_unpredictable(opens, depth + 1, depth.wrapping_sub(1));
+            let expected = select_unpredictable(opens, kind, self.closers[depth]);
+            if kind != expected || next > MAX_DEPTH {
                 followed.misfit = 1 << index;
                 break;
             }
-            self.closers[depth + 1] = closer_of(kinds[index]);
+            self.closers[depth + 1] = closer_of(kind);
             self.offsets[depth + 1] = starts[index];
             followed.outermost |= u64::from(depth + next == 1) << index;
             depth = next;

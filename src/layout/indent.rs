@@ -1,5 +1,6 @@
 //! The stack of indentation levels.
 
+use crate::columns::MAX_REPEATS;
 use crate::error::ErrorKind;
 
 /// CPython's limit.
@@ -32,11 +33,12 @@ impl Width {
     }
 }
 
-#[derive(Default)]
+/// The widths of the open blocks. The usual ones, spaces only and under 64, are bits of a mask.
 pub(super) struct Indents {
-    pub current: Width,
-    /// The levels around the current one, outermost first.
-    enclosing: Vec<Width>,
+    /// Bit `n` is set for a level of `n` spaces. Bit 0 is the module.
+    usual: u64,
+    /// The levels from the first unusual one on.
+    unusual: Vec<Width>,
 }
 
 /// The tokens that a line's indentation calls for.
@@ -45,38 +47,82 @@ pub(super) enum Change {
     Dedents(usize),
 }
 
+impl Default for Indents {
+    #[inline]
+    fn default() -> Self {
+        Self { usual: 1, unusual: Vec::new() }
+    }
+}
+
 impl Indents {
-    /// Moves to the level of a line whose width is not the current one.
+    #[inline]
+    pub fn current(&self) -> Width {
+        self.unusual.last().copied().unwrap_or(Width::of_spaces(self.usual.ilog2() as usize))
+    }
+
+    /// A shortcut through [`Self::move_to`] with no branch on which way the line goes. Returns
+    /// whether it indents and how many tokens that takes, unless something is unusual or faulty.
+    #[inline(always)]
+    pub fn move_to_spaces(&mut self, spaces: usize) -> Option<(bool, usize)> {
+        let level = 1_u64.wrapping_shl(spaces as u32);
+        let (outer, not_outer) = (self.usual & (level - 1), self.usual & !(level - 1));
+        let indents = not_outer == 0;
+        let count = (not_outer ^ level).count_ones() as usize;
+        let is_usual = (spaces < 64) & self.unusual.is_empty() & (count <= MAX_REPEATS);
+        (is_usual & (indents | (not_outer & level != 0))).then(|| {
+            self.usual = outer | level;
+            (indents, count)
+        })
+    }
+
+    /// Moves to the level of a line.
     ///
     /// A faulty line still gets a level, the one most likely meant, so that the lines which agree
     /// with it are no further faults.
-    #[inline(always)]
     pub fn move_to(&mut self, width: Width) -> (Change, Option<&'static ErrorKind>) {
-        if width.wide > self.current.wide {
-            if self.enclosing.len() == MAX_LEVELS {
+        let mut level = self.current();
+        if width.wide > level.wide {
+            if self.len() == MAX_LEVELS {
                 return (Change::Dedents(0), Some(&ErrorKind::TooManyIndents));
             }
-            let agrees = width.narrow > self.current.narrow;
-            self.enclosing.push(std::mem::replace(&mut self.current, width));
+            self.push(width);
+            let agrees = width.narrow > level.narrow;
             return (Change::Indent, (!agrees).then_some(&ErrorKind::InconsistentTabs));
         }
-        let mut dedents = 0;
-        while let Some(outer) = self.enclosing.pop_if(|outer| outer.wide >= width.wide) {
-            self.current = outer;
-            dedents += 1;
+        let open = self.len();
+        while self.len() > 0 && self.current().wide >= width.wide {
+            level = self.pop();
         }
-        let level = std::mem::replace(&mut self.current, width);
-        let fault = (level != width).then_some(match level.wide == width.wide {
-            true => &ErrorKind::InconsistentTabs,
-            false => &ErrorKind::UnmatchedDedent,
-        });
-        (Change::Dedents(dedents), fault)
+        if width.wide > 0 {
+            self.push(width);
+        }
+        let fault = match width {
+            _ if width == level || width.wide == 0 => None,
+            _ if width.wide == level.wide => Some(&ErrorKind::InconsistentTabs),
+            _ => Some(&ErrorKind::UnmatchedDedent),
+        };
+        (Change::Dedents(open - self.len()), fault)
     }
 
-    /// Closes every block, and returns how many there were.
+    /// The number of open blocks.
     #[inline]
-    pub fn close_all(&mut self) -> usize {
-        self.current = Width::default();
-        self.enclosing.drain(..).len()
+    pub fn len(&self) -> usize {
+        self.usual.count_ones() as usize - 1 + self.unusual.len()
+    }
+
+    fn push(&mut self, width: Width) {
+        if self.unusual.is_empty() && width.wide == width.narrow && width.wide < 64 {
+            self.usual |= 1 << width.wide;
+        } else {
+            self.unusual.push(width);
+        }
+    }
+
+    fn pop(&mut self) -> Width {
+        let width = self.current();
+        if self.unusual.pop().is_none() {
+            self.usual ^= 1 << width.wide;
+        }
+        width
     }
 }

@@ -11,6 +11,7 @@ pub(crate) mod indent;
 pub(crate) mod recovery;
 
 use std::collections::VecDeque;
+use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use fearless_simd::prelude::*;
@@ -75,13 +76,8 @@ struct Pass<'a> {
 impl Pass<'_> {
     #[inline(always)]
     fn copy_up_to(&mut self, index: usize) {
-        let (raw, from) = (&*self.raw, self.copied);
-        self.out.tokens.append(
-            &raw.kinds[from..],
-            &raw.starts[from..],
-            &raw.ends[from..],
-            index - from,
-        );
+        let raw = &*self.raw;
+        self.out.tokens.append((&raw.kinds, &raw.starts, &raw.ends), self.copied..index);
         self.copied = index;
     }
 }
@@ -97,7 +93,7 @@ impl Layout {
     }
 
     pub fn has_open_block(&self) -> bool {
-        self.indents.current.wide > 0
+        self.indents.len() > 0
     }
 
     pub fn rebase(&mut self, source: &Source, cut: usize) {
@@ -117,6 +113,13 @@ impl Layout {
     ) -> Result<(), Stopped> {
         if window.dialect.has_type_comments() {
             comments::mark_type_comments(window, raw);
+        }
+        // The start of the first line may have come with an earlier batch.
+        if !self.line_has_code {
+            let blanks =
+                window.bytes.get(self.line_start..raw.starts[0] as usize).unwrap_or_default();
+            raw.odd_blanks |=
+                self.width_at_join.is_some() || blanks.iter().any(|&byte| byte != b' ');
         }
         let first_new = out.tokens.len();
         let mut pass = Pass { window, raw, faults, out, copied: 0 };
@@ -178,17 +181,7 @@ impl Layout {
             .store_slice(&mut pass.raw.kinds[base..base + BLOCK]);
 
         for index in Bits(logical_starts) {
-            let blanks = self.blanks_before(pass.raw, base, index);
-            let width = match self.width_at_join {
-                Some(width) if index == 0 => width,
-                // The blanks before a group may have come with an earlier batch.
-                _ if pass.raw.odd_blanks || index == 0 => Width::of(&pass.window.bytes[blanks.clone()]),
-                _ => Width::of_spaces(blanks.len()),
-            };
-            if width != self.indents.current {
-                pass.copy_up_to(base + index);
-                self.change_level(pass.window, width, blanks, pass.out)?;
-            }
+            self.begin_logical_line(pass, base, index)?;
         }
 
         let last = taken.ilog2() as usize;
@@ -202,6 +195,34 @@ impl Layout {
             self.interrupt(pass, base + last)?;
         }
         Ok(last + 1)
+    }
+
+    /// Puts the INDENT or DEDENTs, if any, before token `index` of the group.
+    #[inline(always)]
+    fn begin_logical_line(
+        &mut self,
+        pass: &mut Pass,
+        base: usize,
+        index: usize,
+    ) -> Result<(), Stopped> {
+        let blanks = self.blanks_before(pass.raw, base, index);
+        if !pass.raw.odd_blanks
+            && let Some((indents, count)) = self.indents.move_to_spaces(blanks.end - blanks.start)
+        {
+            // Copying for every line costs less than a branch on whether this one needs it.
+            pass.copy_up_to(base + index);
+            let kind = select_unpredictable(indents, Kind::INDENT, Kind::DEDENT);
+            let start = select_unpredictable(indents, blanks.start, blanks.end);
+            pass.out.tokens.push_repeated(kind, start as u32, blanks.end as u32, count);
+            return Ok(());
+        }
+        let joined = self.width_at_join.filter(|_| index == 0);
+        let width = joined.unwrap_or_else(|| Width::of(&pass.window.bytes[blanks.clone()]));
+        if width != self.indents.current() {
+            pass.copy_up_to(base + index);
+            self.change_level(pass.window, width, blanks, pass.out)?;
+        }
+        Ok(())
     }
 
     /// The span from the start of the line to token `index` of the group, the first on that line.
@@ -218,7 +239,7 @@ impl Layout {
         empty.map(|index| 1 << index).sum()
     }
 
-    #[inline(always)]
+    #[inline(never)]
     fn change_level(
         &mut self,
         window: &Window,
@@ -261,6 +282,7 @@ impl Layout {
                 self.width_at_join =
                     self.width_at_join.or((wide > 0).then(|| Width::of_spaces(wide)));
                 self.line_start = span.end;
+                pass.raw.odd_blanks = true;
             }
             // The grammar expects NEWLINE after a type comment, even one that is alone on its line.
             marker::TYPE_COMMENT => {
@@ -274,7 +296,6 @@ impl Layout {
                     start,
                     end_of_line(window.bytes, span.end) as u32,
                 );
-                
             }
             marker::TYPE_IGNORE => pass.out.tokens.push(Kind::TYPE_IGNORE, start, end),
             marker::ABANDON => self.abandon_brackets(window, None, pass.out)?,
@@ -307,7 +328,7 @@ impl Layout {
             self.measure_last_line(window, out)?;
         }
         let end = window.bytes.len() as u32;
-        for _ in 0..self.indents.close_all() {
+        for _ in 0..self.indents.len() {
             out.tokens.push(Kind::DEDENT, end, end);
         }
         out.tokens.push(Kind::ENDMARKER, end, end);
@@ -320,7 +341,7 @@ impl Layout {
         let line = self.line_start.min(window.bytes.len())..window.bytes.len();
         let (text, width) = (&window.bytes[line.clone()], Width::of(&window.bytes[line.clone()]));
         let is_blank = text.iter().all(|&byte| byte.is_ascii_whitespace() && !is_line_end(byte));
-        if is_blank && width.wide > 0 && width != self.indents.current {
+        if is_blank && width.wide > 0 && width != self.indents.current() {
             self.change_level(window, width, line, out)?;
         }
         Ok(())

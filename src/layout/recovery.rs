@@ -107,7 +107,7 @@ impl Lookahead {
         // The tokens before the first error stay as they are without recovery.
         let first_fault =
             tokens.iter().position(|token| token.is_fault).filter(|_| !layout.has_failed);
-        let indent = layout.indents.current.narrow;
+        let indent = layout.indents.current().narrow;
         let mut stops = statement_stops(window, &tokens, indent, first_fault.unwrap_or(0));
         stops.pop_if(|_| is_unfinished && first_fault.is_none());
         let mut stops = stops.into_iter().peekable();

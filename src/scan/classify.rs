@@ -13,7 +13,7 @@ use crate::vector::{BLOCK, any_of, load};
 include!(concat!(env!("OUT_DIR"), "/operator_bytes.rs"));
 
 /// One `u64` can say which of this many blocks hold a hard token.
-const BLOCKS: usize = 64;
+pub(super) const BLOCKS: usize = 64;
 pub(super) const CHUNK: usize = BLOCKS * BLOCK;
 
 /// Set in a byte of [`Chunk::bytes`] that has been replaced with the kind of its token.
@@ -96,8 +96,9 @@ pub(super) struct Chunk {
     /// In the same token as the next byte.
     pub linked: [u64; BLOCKS],
     pub hard: [u64; BLOCKS],
-    /// The first and the last byte of each hard token that has been decided.
-    pub toggles: [u64; BLOCKS],
+    /// Inverted, to the end of the block, from the first and again from the last byte of each hard
+    /// token that has been decided. That links its bytes with two writes, however long it is.
+    pub flips: [u64; BLOCKS],
     /// Bit `n` is set if `hard[n]` has any.
     pub hard_blocks: u64,
     pub has_odd_blanks: bool,
@@ -123,7 +124,7 @@ impl Chunk {
         solid: [0; BLOCKS],
         linked: [0; BLOCKS],
         hard: [0; BLOCKS],
-        toggles: [0; BLOCKS],
+        flips: [0; BLOCKS],
         hard_blocks: 0,
         has_odd_blanks: false,
         start: 0,
@@ -150,7 +151,7 @@ impl Chunk {
             self.hard[previous] = hard | block.hardens_previous << 63;
             hard_blocks |= u64::from(self.hard[previous] != 0) << previous;
             (linked, hard) = (block.continues >> 1, block.hard | block.hardens_previous >> 1);
-            (self.solid[index], self.toggles[index]) = (block.solid, 0);
+            (self.solid[index], self.flips[index]) = (block.solid, 0);
             self.has_odd_blanks |= block.has_odd_blanks;
         }
         if start + len < text.len() {

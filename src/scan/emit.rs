@@ -5,30 +5,57 @@ use std::ops::Range;
 use fearless_simd::prelude::*;
 use fearless_simd::{mask8x64, u8x64, u32x8};
 
-use super::classify::{CHUNK, Chunk, DECIDED, KIND_BY_FIRST_BYTE};
+use super::classify::{BLOCKS, CHUNK, Chunk, DECIDED, KIND_BY_FIRST_BYTE};
 use super::raw::RawTokens;
-use crate::vector::{BLOCK, below, between_toggles, load};
+use crate::vector::{BLOCK, below, load};
+
+/// The first and the last bytes of the tokens, for the blocks of a chunk that have any.
+pub(super) struct Boundaries {
+    firsts: [u64; BLOCKS],
+    lasts: [u64; BLOCKS],
+    blocks: [u8; BLOCKS],
+}
+
+impl Boundaries {
+    pub const EMPTY: Self = Self { firsts: [0; _], lasts: [0; _], blocks: [0; _] };
+
+    /// Returns the number of blocks. About a third of real code lies inside long strings.
+    #[inline(always)]
+    fn find(&mut self, chunk: &Chunk, range: Range<usize>) -> usize {
+        let (mut count, mut in_hard_token, mut linked_before) = (0, 0, 0);
+        let last_block = range.end / BLOCK;
+        for index in range.start / BLOCK..range.end.div_ceil(BLOCK).min(BLOCKS) {
+            let wanted = if index == last_block { below(range.end % BLOCK) } else { u64::MAX };
+            let covered = chunk.flips[index] ^ in_hard_token;
+            in_hard_token = (covered as i64 >> 63) as u64;
+            let linked = chunk.linked[index] | covered;
+            let continues = (linked << 1) + linked_before;
+            linked_before = linked >> 63;
+            let firsts = chunk.solid[index] & !continues & wanted;
+            let lasts = (chunk.solid[index] | continues) & !linked & wanted;
+            let slot = count % BLOCKS;
+            (self.firsts[slot], self.lasts[slot], self.blocks[slot]) = (firsts, lasts, index as u8);
+            count += usize::from(firsts | lasts != 0);
+        }
+        count
+    }
+}
 
 /// Appends the tokens in `range`, whose ends are token boundaries within the chunk.
 #[inline(always)]
-pub(super) fn emit<S: Simd>(simd: S, chunk: &Chunk, range: Range<usize>, raw: &mut RawTokens) {
+pub(super) fn emit<S: Simd>(
+    simd: S,
+    chunk: &Chunk,
+    range: Range<usize>,
+    boundaries: &mut Boundaries,
+    raw: &mut RawTokens,
+) {
     // With 64-byte vectors, one instruction packs the chosen bytes of a block together.
     let can_compress = S::u8s::LEN == BLOCK;
     let (mut started, mut ended) = (raw.len, raw.len);
-    let (mut in_hard_token, mut linked_before) = (0, 0);
-    let mut wanted = !below(range.start % BLOCK);
-    for index in range.start / BLOCK..range.end.div_ceil(BLOCK).min(CHUNK / BLOCK) {
-        let offset = index * BLOCK;
-        wanted &= below(range.end - offset);
-        let covered = between_toggles(chunk.toggles[index] & wanted) ^ in_hard_token;
-        in_hard_token = (covered as i64 >> 63) as u64;
-        let linked = chunk.linked[index] | covered;
-        let continues = linked << 1 | linked_before;
-        linked_before = linked >> 63;
-        let firsts = chunk.solid[index] & !continues & wanted;
-        let lasts = (chunk.solid[index] | continues) & !linked & wanted;
-        wanted = u64::MAX;
-
+    for slot in 0..boundaries.find(chunk, range).min(BLOCKS) {
+        let (firsts, lasts) = (boundaries.firsts[slot], boundaries.lasts[slot]);
+        let offset = usize::from(boundaries.blocks[slot]) % BLOCKS * BLOCK;
         let base = (chunk.start + offset) as u32;
         let starts = &mut raw.starts[started..started + BLOCK];
         let ends = &mut raw.ends[ended..ended + BLOCK];
@@ -46,9 +73,11 @@ pub(super) fn emit<S: Simd>(simd: S, chunk: &Chunk, range: Range<usize>, raw: &m
         ended += lasts.count_ones() as usize;
     }
     if !can_compress {
-        for (kind, &start) in raw.kinds[raw.len..started].iter_mut().zip(&raw.starts[raw.len..]) {
-            let byte = chunk.bytes[(start as usize - chunk.start) % CHUNK];
-            *kind = KIND_BY_FIRST_BYTE[usize::from(byte)];
+        let (base, new) = (chunk.start as u32, raw.len..started);
+        let first_byte = |start: u32| chunk.bytes[start.wrapping_sub(base) as usize % CHUNK];
+        let (starts, _) = raw.starts[new.start..][..new.len().next_multiple_of(8)].as_chunks::<8>();
+        for (kinds, starts) in raw.kinds[new.start..].as_chunks_mut().0.iter_mut().zip(starts) {
+            *kinds = starts.map(|start| KIND_BY_FIRST_BYTE[usize::from(first_byte(start))]);
         }
     }
     debug_assert_eq!(started, ended);

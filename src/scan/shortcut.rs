@@ -7,7 +7,7 @@ use std::hint::select_unpredictable;
 use fearless_simd::Simd;
 
 use super::classify::{CHUNK, Chunk, DECIDED};
-use super::emit::emit;
+use super::emit::{Boundaries, emit};
 use super::lexeme::{comment_end, ordinary, string_end};
 use super::raw::RawTokens;
 use super::rules::longest_match;
@@ -17,6 +17,7 @@ use crate::window::Window;
 
 pub(crate) struct Shortcut {
     chunk: Chunk,
+    boundaries: Boundaries,
 }
 
 /// Why the run of tokens within a chunk ends.
@@ -29,7 +30,7 @@ enum Halt {
 }
 
 impl Shortcut {
-    pub const EMPTY: Self = Self { chunk: Chunk::EMPTY };
+    pub const EMPTY: Self = Self { chunk: Chunk::EMPTY, boundaries: Boundaries::EMPTY };
 
     /// To be called for each new window.
     #[inline]
@@ -53,7 +54,7 @@ impl Shortcut {
         }
         let from = *cursor - chunk.start;
         let (to, halt) = outlined!(simd, chunk.decide_hard_tokens(simd, window, from));
-        outlined!(simd, emit(simd, chunk, from..to, raw));
+        outlined!(simd, emit(simd, chunk, from..to, &mut self.boundaries, raw));
         raw.odd_blanks |= chunk.has_odd_blanks;
         *cursor = chunk.start + to;
         if let Halt::Straddling(kind, end) = halt {
@@ -76,6 +77,7 @@ impl Chunk {
     ) -> (usize, Halt) {
         let (bytes, base) = (window.bytes, self.start);
         self.cut_before(from);
+        self.forget_before(from);
         let mut decided = from;
         while let Some(hard) = self.next_hard(decided) {
             // Most hard tokens are strings without a prefix and comments. Their first byte tells
@@ -101,8 +103,8 @@ impl Chunk {
             if decided > self.len {
                 return (start, Halt::Straddling(kind, end));
             }
-            self.toggle(start);
-            self.toggle(decided - 1);
+            self.flip_from(start);
+            self.flip_from(decided - 1);
         }
         (self.len, Halt::EndOfChunk)
     }
@@ -145,8 +147,17 @@ impl Chunk {
         }
     }
 
+    /// Clears what has been emitted from the block of `offset`.
     #[inline(always)]
-    fn toggle(&mut self, offset: usize) {
-        self.toggles[offset % CHUNK / BLOCK] ^= 1 << (offset % BLOCK);
+    fn forget_before(&mut self, offset: usize) {
+        let (block, rest) = (offset % CHUNK / BLOCK, u64::MAX << (offset % BLOCK));
+        self.solid[block] &= rest;
+        self.linked[block] &= rest;
+        self.flips[block] = 0;
+    }
+
+    #[inline(always)]
+    fn flip_from(&mut self, offset: usize) {
+        self.flips[offset % CHUNK / BLOCK] ^= u64::MAX << (offset % BLOCK);
     }
 }

@@ -49,9 +49,14 @@ pub fn spans_are_sound(lexer: Lexer, source: &[u8]) {
     for located in tokens.located() {
         let token = located.token;
         assert!(text.get(token.span()).is_some(), "{token:?} in {text:?}");
-        let gap = text.get(cursor..token.span().start).unwrap_or_else(|| panic!("{token:?} in {text:?}"));
+        let gap =
+            text.get(cursor..token.span().start).unwrap_or_else(|| panic!("{token:?} in {text:?}"));
         let gap = doubled.and_then(|brace| gap.strip_prefix(brace)).unwrap_or(gap);
-        let gap = if token.span().start == text.len() { gap.strip_suffix('\\').unwrap_or(gap) } else { gap };
+        let gap = if token.span().start == text.len() {
+            gap.strip_suffix('\\').unwrap_or(gap)
+        } else {
+            gap
+        };
         let unjoined = gap.replace("\\\r\n", "").replace("\\\n", "").replace("\\\r", "");
         let is_blank = unjoined.chars().all(|character| " \t\x0C".contains(character));
         assert!(is_blank || !has_trivia, "{gap:?} is lost before {token:?} in {text:?}");
@@ -60,7 +65,8 @@ pub fn spans_are_sound(lexer: Lexer, source: &[u8]) {
             assert_eq!(located, tokens.locate(token), "{text:?}");
             assert!(tokens.line(token).contains(&text[token.span()]), "{token:?} in {text:?}");
         }
-        let is_text = matches!(token.kind, Kind::FSTRING_MIDDLE | Kind::TSTRING_MIDDLE | Kind::ERRORTOKEN);
+        let is_text =
+            matches!(token.kind, Kind::FSTRING_MIDDLE | Kind::TSTRING_MIDDLE | Kind::ERRORTOKEN);
         doubled = text[token.span()].chars().last().filter(|last| is_text && "{}".contains(*last));
         cursor = token.span().end;
     }
@@ -68,7 +74,8 @@ pub fn spans_are_sound(lexer: Lexer, source: &[u8]) {
         assert!(text.get(error.span.clone()).is_some() && error.line > 0, "{error:?} in {text:?}");
     }
     let counts = tokens.line_counts();
-    let lines = text.strip_prefix('\u{FEFF}').unwrap_or(text).replace("\r\n", "\n").replace('\r', "\n");
+    let lines =
+        text.strip_prefix('\u{FEFF}').unwrap_or(text).replace("\r\n", "\n").replace('\r', "\n");
     assert_eq!(counts.total(), lines.lines().count(), "{text:?}");
     assert!(tokens.stripped(Strip::CommentsAndDocstrings).len() <= 2 * text.len() + 8);
 }
@@ -78,8 +85,14 @@ pub fn levels_agree(lexer: Lexer, source: &[u8]) {
     let expected = lexer.max_level(Level::Dfa).lex_bytes(source);
     for level in Level::available().skip(1) {
         let tokens = lexer.max_level(level).lex_bytes(source);
-        let (got, want) = ((tokens.columns(), tokens.errors()), (expected.columns(), expected.errors()));
-        assert_eq!((got, tokens.warnings()), (want, expected.warnings()), "{level:?} on {:?}", tokens.source());
+        let (got, want) =
+            ((tokens.columns(), tokens.errors()), (expected.columns(), expected.errors()));
+        assert_eq!(
+            (got, tokens.warnings()),
+            (want, expected.warnings()),
+            "{level:?} on {:?}",
+            tokens.source()
+        );
     }
 }
 
@@ -111,19 +124,24 @@ pub fn drivers_agree(lexer: Lexer, source: &[u8], read_sizes: &[usize]) {
 
 /// Recovery equals strict lexing up to the first error, and then gives a whole, balanced stream.
 pub fn recovery_is_sound(lexer: Lexer, source: &[u8]) {
-    let (strict, recovered) = (lexer.recover(false).lex_bytes(source), lexer.recover(true).lex_bytes(source));
+    let (strict, recovered) =
+        (lexer.recover(false).lex_bytes(source), lexer.recover(true).lex_bytes(source));
     let text = recovered.source();
     assert_eq!(strict.errors().first(), recovered.errors().first(), "{text:?}");
     // A bracket that is never closed is at fault from where it opens.
     let is_unclosed = strict.errors().iter().any(Error::is_incomplete);
-    let fault = recovered.errors().iter().map(|error| error.span.start).min().filter(|_| is_unclosed);
-    let agreed = strict.iter().take_while(|token| fault.is_none_or(|at| token.span().end <= at && !token.kind.name().starts_with("NL")));
+    let fault =
+        recovered.errors().iter().map(|error| error.span.start).min().filter(|_| is_unclosed);
+    let agreed = strict.iter().take_while(|token| {
+        fault.is_none_or(|at| token.span().end <= at && !token.kind.name().starts_with("NL"))
+    });
     assert!(agreed.clone().eq(recovered.iter().take(agreed.count())), "{text:?}");
 
     let mut depth = 0_usize;
     for token in &recovered {
         depth += usize::from(token.kind == Kind::INDENT);
-        depth = depth.checked_sub(usize::from(token.kind == Kind::DEDENT)).expect("a DEDENT too many");
+        depth =
+            depth.checked_sub(usize::from(token.kind == Kind::DEDENT)).expect("a DEDENT too many");
     }
     assert_eq!(depth, 0, "{text:?}");
     assert_eq!(recovered.iter().next_back().map(|token| token.kind), Some(Kind::ENDMARKER));
@@ -142,7 +160,8 @@ pub fn untokenize_round_trips(lexer: Lexer, source: &str) {
     if !tokens.errors().is_empty() {
         return;
     }
-    let placed = tokens.located().map(|it| (it.token.kind, tokens.text(it.token), it.start..it.end));
+    let placed =
+        tokens.located().map(|it| (it.token.kind, tokens.text(it.token), it.start..it.end));
     for written in [pylex::untokenize(placed), pylex::untokenize_pairs(pairs(&tokens))] {
         assert_eq!(pairs(&lexer.lex(&written)), pairs(&tokens), "{source:?} became {written:?}");
     }
