@@ -1,68 +1,76 @@
-//! Token storage: kinds, starts and ends as three columns, 9 bytes a token.
+//! Token storage: starts, ends and kinds as three columns in one allocation, 9 bytes a token.
 //!
-//! This is the crate's only `unsafe` code. It lets an append write a fixed number of tokens into
-//! spare room and keep only some, which spares a mispredicted branch on the length of each.
+//! This is the crate's only `unsafe` code. It buys what three `Vec`s cannot give: one allocation
+//! for each source, and appends that copy a fixed number of tokens into spare room, which spares
+//! a mispredicted branch on the length of each.
 #![allow(unsafe_code)]
+
+use std::mem::MaybeUninit;
+use std::ops::Range;
+use std::slice;
 
 use crate::token::{Kind, Token};
 
-/// The tokens that are copied at a time.
+/// The tokens that [`Columns::append`] copies at a time.
 pub(crate) const STRIDE: usize = 32;
 /// The most copies that [`Columns::push_repeated`] makes.
 pub(crate) const MAX_REPEATS: usize = 8;
 
-/// Invariant: the three columns are equally long.
+/// `words` holds `capacity` starts, then `capacity` ends, then `capacity` kinds of one byte.
+///
+/// Invariant: `len <= capacity`, `words.len() == words_for(capacity)`, and the first `len` entries
+/// of each column are initialised.
 #[derive(Clone, Default)]
 pub(crate) struct Columns {
-    kinds: Vec<u8>,
-    starts: Vec<u32>,
-    ends: Vec<u32>,
-    room: Room,
+    words: Vec<MaybeUninit<u32>>,
+    capacity: usize,
+    len: usize,
 }
 
-/// A capacity that all three columns are known to have. That of a clone is not known.
-#[derive(Default)]
-struct Room(usize);
-
-impl Clone for Room {
-    fn clone(&self) -> Self {
-        Self(0)
-    }
+fn words_for(capacity: usize) -> usize {
+    capacity.saturating_mul(2).saturating_add(capacity.div_ceil(4))
 }
 
 impl Columns {
     #[inline]
     pub fn len(&self) -> usize {
-        self.kinds.len()
+        self.len
     }
 
     #[inline]
     pub fn spare(&self) -> usize {
-        self.room.0.saturating_sub(self.len())
+        self.capacity - self.len
     }
 
     pub fn truncate(&mut self, len: usize) {
-        self.kinds.truncate(len);
-        self.starts.truncate(len);
-        self.ends.truncate(len);
+        self.len = self.len.min(len);
     }
 
     /// The kinds, starts and ends.
     #[inline]
     pub fn slices(&self) -> (&[u8], &[u32], &[u32]) {
-        (&self.kinds, &self.starts[..self.len()], &self.ends[..self.len()])
+        let starts = self.words.as_ptr().cast::<u32>();
+        // SAFETY: by the invariant, each range lies within `words` and is initialised.
+        unsafe {
+            (
+                slice::from_raw_parts(starts.add(2 * self.capacity).cast(), self.len),
+                slice::from_raw_parts(starts, self.len),
+                slice::from_raw_parts(starts.add(self.capacity), self.len),
+            )
+        }
     }
 
     #[inline]
     pub fn slices_mut(&mut self) -> (&mut [u8], &mut [u32], &mut [u32]) {
-        let len = self.len();
-        (&mut self.kinds, &mut self.starts[..len], &mut self.ends[..len])
-    }
-
-    #[inline]
-    pub fn get(&self, index: usize) -> Option<Token> {
-        let kind = Kind::from_code(*self.kinds.get(index)?);
-        Some(Token { kind, start: self.starts[index], end: self.ends[index] })
+        let (kinds, starts, ends) = self.pointers(0);
+        // SAFETY: as in `slices`, and the three ranges do not overlap.
+        unsafe {
+            (
+                slice::from_raw_parts_mut(kinds, self.len),
+                slice::from_raw_parts_mut(starts, self.len),
+                slice::from_raw_parts_mut(ends, self.len),
+            )
+        }
     }
 
     #[inline(always)]
@@ -80,7 +88,7 @@ impl Columns {
     pub fn append<const N: usize>(
         &mut self,
         (kinds, starts, ends): (&[u8; N], &[u32; N], &[u32; N]),
-        range: std::ops::Range<usize>,
+        range: Range<usize>,
     ) {
         let mut from = range.start;
         loop {
@@ -107,47 +115,65 @@ impl Columns {
         ends: &[u32; N],
         count: usize,
     ) {
-        let len = self.len();
-        if len + N > self.room.0 {
+        if self.spare() < N {
             self.grow(N);
         }
-        let new_len = len + count.min(N);
-        // SAFETY: each column holds `len` entries and has room for `N` more, which are all written
-        // before any is kept. An array is aligned as its elements are.
+        let (to_kinds, to_starts, to_ends) = self.pointers(self.len);
+        // SAFETY: each column has room for `N` more entries, which are all written before any is
+        // kept. An array is aligned as its elements are.
         unsafe {
-            self.kinds.as_mut_ptr().add(len).cast::<[u8; N]>().write(*kinds);
-            self.starts.as_mut_ptr().add(len).cast::<[u32; N]>().write(*starts);
-            self.ends.as_mut_ptr().add(len).cast::<[u32; N]>().write(*ends);
-            self.kinds.set_len(new_len);
-            self.starts.set_len(new_len);
-            self.ends.set_len(new_len);
+            to_kinds.cast::<[u8; N]>().write(*kinds);
+            to_starts.cast::<[u32; N]>().write(*starts);
+            to_ends.cast::<[u32; N]>().write(*ends);
         }
+        self.len += count.min(N);
     }
 
-    /// Makes room for `spare` more tokens.
     #[inline]
-    pub fn reserve_exact(&mut self, spare: usize) {
-        if self.kinds.capacity() == 0 {
-            // A first allocation is quicker this way, which shows on one-line sources.
-            (self.kinds, self.starts, self.ends) =
-                (Vec::with_capacity(spare), Vec::with_capacity(spare), Vec::with_capacity(spare));
-        } else {
-            self.kinds.reserve_exact(spare);
-            self.starts.reserve_exact(spare);
-            self.ends.reserve_exact(spare);
-        }
-        self.room = Room(self.len() + spare);
+    pub fn get(&self, index: usize) -> Option<Token> {
+        let (kinds, starts, ends) = self.slices();
+        let kind = Kind::from_code(*kinds.get(index)?);
+        Some(Token { kind, start: starts[index], end: ends[index] })
     }
 
-    pub fn shrink_to_fit(&mut self) {
-        self.room = Room(self.len());
-        self.kinds.shrink_to_fit();
-        self.starts.shrink_to_fit();
-        self.ends.shrink_to_fit();
+    /// Leaves room for exactly `spare` more tokens.
+    pub fn set_spare(&mut self, spare: usize) {
+        let (old, new) = (self.capacity, self.len.saturating_add(spare));
+        let ends = (old..old + self.len, new);
+        let kinds = (2 * old..2 * old + self.len.div_ceil(4), new.saturating_mul(2));
+        let moves = if new > old { [kinds, ends] } else { [ends, kinds] };
+        if new > old {
+            if old == 0 {
+                // A first allocation is quicker this way, which shows on one-line sources.
+                self.words = Vec::with_capacity(words_for(new));
+            }
+            self.words.reserve_exact(words_for(new) - self.words.len());
+            // SAFETY: the room was just reserved, and `MaybeUninit` needs no initialising.
+            unsafe { self.words.set_len(words_for(new)) };
+        }
+        if self.len > 0 {
+            for (from, to) in moves {
+                self.words.copy_within(from, to);
+            }
+        }
+        self.capacity = new;
+        if new < old {
+            self.words.truncate(words_for(new));
+            self.words.shrink_to_fit();
+        }
     }
 
     #[cold]
     fn grow(&mut self, needed: usize) {
-        self.reserve_exact(needed + self.len() / 2 + STRIDE);
+        self.set_spare(needed + self.len / 2 + STRIDE);
+    }
+
+    /// Where entry `index` of each column lies.
+    #[inline(always)]
+    fn pointers(&mut self, index: usize) -> (*mut u8, *mut u32, *mut u32) {
+        let starts = self.words.as_mut_ptr().cast::<u32>();
+        let kinds = starts.wrapping_add(2 * self.capacity).cast::<u8>();
+        let ends = starts.wrapping_add(self.capacity);
+        (kinds.wrapping_add(index), starts.wrapping_add(index), ends.wrapping_add(index))
     }
 }

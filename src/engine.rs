@@ -5,7 +5,7 @@ use std::cell::Cell;
 
 use fearless_simd::{Simd, dispatch};
 
-use crate::columns::{Columns, STRIDE};
+use crate::columns::{Columns, MAX_REPEATS, STRIDE};
 use crate::dialect::Dialect;
 use crate::error::{Error, ErrorKind};
 use crate::layout::fstring::Templates;
@@ -306,13 +306,13 @@ impl Run<'_> {
 /// Makes room for a batch and, going by the tokens so far, for the rest of the window.
 #[inline]
 fn make_room(tokens: &mut Columns, batch: usize, scanned: usize, len: usize) {
-    let needed = batch + batch / 8 + 2 * STRIDE;
+    let needed = batch + batch / 8 + STRIDE + MAX_REPEATS;
     if tokens.spare() < needed {
         let (count, rest) = ((tokens.len() + batch) as u64, len.saturating_sub(scanned) as u64);
         let expected = (rest * count / scanned.max(1) as u64) as usize;
         // Files open with licences and docstrings, so their start promises too few.
         let expected = (expected + expected / 4).max(rest as usize / 6);
-        tokens.reserve_exact(needed + expected.max(tokens.len() / 2));
+        tokens.set_spare(needed + expected.max(tokens.len() / 2));
     }
 }
 

@@ -38,7 +38,7 @@ fn cases() -> Vec<Case> {
     let mut cases = vec![
         #[cfg(feature = "ruff")]
         case("ruff", ruff),
-        case("tokenize", |source| count(&lex(source))),
+        case("tokenize", |source| pylex::tokenize(source).as_ref().map_or(0, count)),
         case("bytes", |source| count(&Lexer::new().lex_bytes(source.as_bytes()))),
         case("parser", |source| count(&Lexer::new().mode(Mode::Parser).lex(source))),
         case("module", |source| count(&Lexer::new().mode(Mode::Tokenize).lex(source))),

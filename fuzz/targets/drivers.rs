@@ -6,6 +6,10 @@ mod invariants;
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     if let [ref source @ .., first, second, options] = *data {
-        invariants::drivers_agree(invariants::lexer_for(options), source, &[first.into(), second.into()]);
+        invariants::drivers_agree(
+            invariants::lexer_for(options),
+            source,
+            &[first.into(), second.into()],
+        );
     }
 });

@@ -6,6 +6,9 @@ mod invariants;
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     if let [ref source @ .., options] = *data {
-        invariants::untokenize_round_trips(invariants::lexer_for(options), &String::from_utf8_lossy(source));
+        invariants::untokenize_round_trips(
+            invariants::lexer_for(options),
+            &String::from_utf8_lossy(source),
+        );
     }
 });

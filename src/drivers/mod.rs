@@ -34,11 +34,16 @@ use crate::vector::Level;
 /// The first lexical error. [`Lexer::lex`] also keeps the tokens before it.
 #[inline]
 pub fn tokenize(source: &str) -> Result<Tokens<'_>, Error> {
-    let mut tokens = Lexer::new().lex(source);
-    match tokens.output.errors.pop() {
-        Some(error) => Err(error),
-        None => Ok(tokens),
+    // Lexing in place spares copies of the result, which show on one-line sources.
+    let lexer = Lexer::new();
+    let mut result = Ok(Tokens::new(Source::from_text(source), lexer.dialect));
+    if let Ok(tokens) = &mut result {
+        lexer.run(tokens, None);
+        if let Some(error) = tokens.output.errors.pop() {
+            result = Err(error);
+        }
     }
+    result
 }
 
 /// A set of options, and the ways to lex with them.
@@ -170,7 +175,7 @@ impl Lexer {
             output.clear();
         }
         if output.tokens.spare() > output.tokens.len() / 8 + 4 * STRIDE {
-            output.tokens.shrink_to_fit();
+            output.tokens.set_spare(0);
         }
     }
 }

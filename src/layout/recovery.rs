@@ -19,6 +19,7 @@ pub(crate) struct Lookahead {
     waiting: VecDeque<Waiting>,
     /// How many tokens at the front need wait no longer.
     ready: usize,
+    start: Option<usize>,
     /// The closers that the open brackets need.
     closers: Vec<u8>,
 }
@@ -48,12 +49,13 @@ impl Lookahead {
         !self.closers.is_empty()
     }
 
-    /// The offset of the first token that waits.
+    /// The lowest offset of a token that waits.
     pub fn start(&self) -> Option<usize> {
-        self.waiting.front().map(|token| token.start as usize)
+        self.start
     }
 
     pub fn rebase(&mut self, cut: usize) {
+        self.start = self.start.map(|start| start - cut);
         for token in &mut self.waiting {
             token.start -= cut as u32;
             token.end -= cut as u32;
@@ -78,7 +80,9 @@ impl Lookahead {
                 (raw.starts[index], raw.ends[index], self.closers.len() as u32);
             self.waiting.push_back(Waiting { code, is_fault, start, end, depth });
             if !(was_open && self.has_open_bracket()) {
-                self.ready = self.waiting.len();
+                (self.ready, self.start) = (self.waiting.len(), None);
+            } else {
+                self.start = Some(self.start.unwrap_or(usize::MAX).min(start as usize));
             }
         }
         raw.clear();
@@ -152,7 +156,7 @@ fn statement_stops(
             _ if token.code == marker::JOIN => {}
             kind => {
                 if let Some(line_end) = candidate.take() {
-                    let column = token.span().start - line_start;
+                    let column = token.span().start.saturating_sub(line_start);
                     let looks_new = (column <= indent && !kind.is_closer())
                         || last_code == Kind::COLON
                         || begins_statement(window.text(token.span()), window.dialect.target);

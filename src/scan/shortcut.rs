@@ -11,9 +11,14 @@ use super::emit::{Boundaries, emit};
 use super::lexeme::{comment_end, ordinary, string_end};
 use super::raw::RawTokens;
 use super::rules::longest_match;
+use crate::source::is_line_end;
 use crate::token::Kind;
-use crate::vector::{BLOCK, below, first, outlined};
+use crate::vector::{BLOCK, any_of, below, first, load, outlined};
 use crate::window::Window;
+
+/// After this many comments in a row, the rest of them are taken a block at a time. That is twice as
+/// fast on a long run, but a little slower on a lone comment.
+const LONG_RUN: usize = 4;
 
 pub(crate) struct Shortcut {
     chunk: Chunk,
@@ -27,6 +32,13 @@ enum Halt {
     Straddling(Kind, usize),
     /// The next token needs [`Scanner::step`](super::Scanner::step).
     Unusual,
+}
+
+/// How far a run of comments has been linked.
+enum Comments {
+    Until(usize),
+    /// Up to the one that starts here and reaches the last block.
+    ThenOpen(usize),
 }
 
 impl Shortcut {
@@ -78,7 +90,7 @@ impl Chunk {
         let (bytes, base) = (window.bytes, self.start);
         self.cut_before(from);
         self.forget_before(from);
-        let mut decided = from;
+        let (mut decided, mut comments_in_a_row) = (from, 0);
         while let Some(hard) = self.next_hard(decided) {
             // Most hard tokens are strings without a prefix and comments. Their first byte tells
             // their kind, and the DFA would match no more than that byte.
@@ -87,7 +99,18 @@ impl Chunk {
                     Some(end) => (hard, Kind::STRING, end),
                     None => return (hard, Halt::Unusual),
                 },
-                b'#' => (hard, Kind::COMMENT, comment_end(simd, bytes, base + hard)),
+                b'#' if comments_in_a_row < LONG_RUN => {
+                    (hard, Kind::COMMENT, comment_end(simd, bytes, base + hard))
+                }
+                b'#' => match self.link_comments(simd, hard) {
+                    Comments::Until(next) => {
+                        decided = next;
+                        continue;
+                    }
+                    Comments::ThenOpen(hash) => {
+                        (hash, Kind::COMMENT, comment_end(simd, bytes, base + hash))
+                    }
+                },
                 _ => {
                     let start = self.token_start(hard);
                     let (rule, end) = longest_match(bytes, base + start);
@@ -100,6 +123,7 @@ impl Chunk {
                 }
             };
             decided = end - base;
+            comments_in_a_row = if kind == Kind::COMMENT { comments_in_a_row + 1 } else { 0 };
             if decided > self.len {
                 return (start, Halt::Straddling(kind, end));
             }
@@ -107,6 +131,35 @@ impl Chunk {
             self.flip_from(decided - 1);
         }
         (self.len, Halt::EndOfChunk)
+    }
+
+    /// Links the comment at `hash` and all that follow before the next other hard token.
+    #[inline(always)]
+    fn link_comments<S: Simd>(&mut self, simd: S, mut hash: usize) -> Comments {
+        let mut wanted = u64::MAX << (hash % BLOCK);
+        let mut is_open = false;
+        let last_block = (self.len - 1) % CHUNK / BLOCK;
+        for block in hash / BLOCK..last_block {
+            let (offset, bytes) = (block * BLOCK, load(simd, &self.bytes, block * BLOCK));
+            let (hashes, text) = (any_of(bytes, [b'#']) & wanted, !any_of(bytes, [b'\n', b'\r']));
+            // Adding a `#` to the text of its line clears the bits up to the line end.
+            let (sum, reaches_next) = text.carrying_add(hashes, is_open);
+            let inside = (!sum | hashes) & text;
+            let other = first(self.hard[block] & wanted & !inside);
+            let inside = inside & below(other);
+            let goes_on = !is_line_end(self.bytes[offset + BLOCK]);
+            self.linked[block] |= inside & (inside >> 1 | u64::from(goes_on) << 63);
+            if other < BLOCK {
+                return Comments::Until(offset + other);
+            }
+            let starts = inside & !(inside << 1 | u64::from(is_open));
+            hash = starts.checked_ilog2().map_or(hash, |last| offset + last as usize);
+            (wanted, is_open) = (u64::MAX, reaches_next);
+        }
+        match !is_open && hash < last_block * BLOCK {
+            true => Comments::Until(last_block * BLOCK),
+            false => Comments::ThenOpen(hash),
+        }
     }
 
     #[inline(always)]

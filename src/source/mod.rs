@@ -21,7 +21,7 @@ pub(crate) struct Source<'a> {
     /// The bytes and rows that a stream has dropped.
     origin: usize,
     rows_dropped: usize,
-    rows: OnceLock<Rows>,
+    rows: OnceLock<Box<Rows>>,
     /// `None` for text input.
     encoding: Option<Encoding>,
     transcript: Option<Box<Transcript>>,
@@ -87,7 +87,7 @@ impl<'a> Source<'a> {
 
     #[inline]
     pub fn rows(&self) -> &Rows {
-        self.rows.get_or_init(|| Rows::of(self.text.as_bytes(), self.start))
+        self.rows.get_or_init(|| Box::new(Rows::of(self.text.as_bytes(), self.start)))
     }
 
     /// The number of the row that has index 0 in [`Self::rows`].

@@ -111,8 +111,7 @@ impl Writer {
         if kind != Kind::LBRACE || self.previous == Some(Kind::LBRACE) {
             self.braces_touch = kind.is_template_middle() && text.is_empty();
         }
-        let ends_line = kind.is_line_end()
-            || (kind == Kind::TYPE_IGNORE && ends_with_line_end(text.as_bytes()));
+        let ends_line = kind.is_line_end() || is_lone_type_ignore(kind, text);
         self.previous = (!ends_line).then_some(kind);
         self.in_statement &= kind != Kind::NEWLINE;
         self.owes_line_end = ends_line && text.is_empty();
@@ -139,11 +138,19 @@ impl Writer {
         {
             return;
         }
-        let Gap { rows, mut columns } =
+        let Gap { mut rows, mut columns } =
             gap.unwrap_or(Gap { rows: 0, columns: self.wants_space(kind).into() });
         let is_code = !kind.is_line_end()
             && !matches!(kind, Kind::COMMENT | Kind::TYPE_COMMENT | Kind::TYPE_IGNORE);
         let after_join = self.after_join.take();
+        // Only the parser's tokens lack the NL around such a comment within brackets.
+        let follows_comment = matches!(self.previous, Some(Kind::TYPE_COMMENT | Kind::TYPE_IGNORE));
+        if self.previous.is_some()
+            && (is_lone_type_ignore(kind, text) || follows_comment && !kind.is_line_end())
+        {
+            self.source.push('\n');
+            (rows, self.previous) = (rows.saturating_sub(1), None);
+        }
         let join = if self.previous.is_some() { " \\\n" } else { "\\\n" };
         self.source.extend(repeat_n(join, rows.saturating_sub(after_join.is_some().into())));
         if is_code && !self.in_statement {
@@ -176,6 +183,11 @@ impl Writer {
             }
         }
     }
+}
+
+/// A `# type: ignore` that is alone on its line holds the line end.
+fn is_lone_type_ignore(kind: Kind, text: &str) -> bool {
+    kind == Kind::TYPE_IGNORE && ends_with_line_end(text.as_bytes())
 }
 
 /// The second half of the doubled brace that ended a MIDDLE. Those of `\N{...}` are single.
