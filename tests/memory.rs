@@ -1,0 +1,96 @@
+//! How much memory lexing takes, measured with a counting allocator.
+
+#![allow(unsafe_code)]
+
+use std::alloc::{GlobalAlloc, Layout, System};
+use std::cell::Cell;
+use std::io::{self, Read};
+
+use pylex::Lexer;
+
+thread_local! {
+    /// The live bytes and their peak. Each test has a thread, so none sees another's.
+    static USE: Cell<(isize, isize)> = const { Cell::new((0, 0)) };
+}
+
+struct Counting;
+
+#[global_allocator]
+static ALLOCATOR: Counting = Counting;
+
+fn count(change: isize) {
+    let (live, peak) = USE.get();
+    USE.set((live + change, peak.max(live + change)));
+}
+
+// SAFETY: `System` does all the work, and counting neither allocates nor unwinds.
+unsafe impl GlobalAlloc for Counting {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        count(layout.size() as isize);
+        // SAFETY: our caller's duties are those of `System`'s.
+        unsafe { System.alloc(layout) }
+    }
+
+    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
+        count(-(layout.size() as isize));
+        // SAFETY: `pointer` came from `System`, with this layout.
+        unsafe { System.dealloc(pointer, layout) }
+    }
+}
+
+/// The result of `work`, the bytes that it holds, and the most that were in use at once.
+fn measure<T>(work: impl FnOnce() -> T) -> (T, isize, isize) {
+    USE.set((0, 0));
+    let result = work();
+    let (live, peak) = USE.get();
+    (result, live, peak)
+}
+
+const CODE: &str =
+    "def área(w, h=2):  # size\n    '''Doc.\n    '''\n    return f'{w * h:>4}', [\n 1]\n";
+
+#[test]
+fn a_token_takes_about_nine_bytes() {
+    for unit in [CODE, "a,b\n", "# a comment that is far longer than most tokens are\n"] {
+        let source = unit.repeat(10_000);
+        let (tokens, held, _) = measure(|| pylex::tokenize(&source).unwrap());
+        let per_token = held as f64 / tokens.len() as f64;
+        assert!((9.0..10.5).contains(&per_token), "{per_token} bytes for {unit:?}");
+    }
+}
+
+#[test]
+fn a_readers_memory_does_not_grow_with_the_input() {
+    let (strict, recovering) = (Lexer::new(), Lexer::new().recover(true));
+    for (lexer, head, unit, tail) in [
+        (strict, "", CODE.as_bytes(), ""),
+        (strict, "# coding: latin-1\n", b"caf\xE9 = 'd\xE9j\xE0 vu'\r", ""),
+        (strict, "data = [\n", b"    ('a row of a long table', 1),\n", "]\n"),
+        (recovering, "", b"permissions = 0777 + 1if a else '\xFF'\n", ""),
+    ] {
+        let peak_for = |len: usize| {
+            let body = unit.repeat(len / unit.len());
+            let (end, _, peak) = measure(|| -> io::Result<usize> {
+                let mut reader = lexer.reader(head.as_bytes().chain(&*body).chain(tail.as_bytes()));
+                let mut end = 0;
+                while let Some(batch) = reader.next_batch()? {
+                    end = batch.input_offset(batch.source().len());
+                }
+                Ok(end)
+            });
+            assert_eq!(end.unwrap(), head.len() + body.len() + tail.len());
+            peak
+        };
+        let (short, long) = (peak_for(400_000), peak_for(2_400_000));
+        assert!(long < short + short / 4, "{short} then {long} for {}", unit.escape_ascii());
+    }
+}
+
+#[cfg(all(unix, feature = "batch"))]
+#[test]
+fn a_file_over_the_limit_is_not_read() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    file.as_file().set_len(pylex::MAX_SOURCE_LEN as u64 + 1).unwrap();
+    let (refused, _, peak) = measure(|| pylex::batch::Loader::default().load(file.path()).is_err());
+    assert!(refused && peak < 4096, "{peak} bytes");
+}
