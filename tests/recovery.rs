@@ -1,0 +1,83 @@
+//! With recovery, a faulty line costs an error or two and leaves the other lines alone.
+
+use pylex::{Kind, Lexer, Located, Tokens};
+
+/// Sources in which `@` stands for one statement.
+const HOSTS: [&str; 3] = [
+    "import os\n@\nname = f'{os.sep!r}'  # it's fine\nprint(name, [\n    1,\n])\n",
+    "class A:\n    def f(self):\n        a = 1\n        @\n        return (a,\n  2)\n\nb = 'c'\n",
+    "if a:\n    b\n    @\nelse:\n    '''d\n    '''\n",
+];
+
+fn other_rows<'a>(tokens: &'a Tokens, row: usize) -> Vec<impl PartialEq + std::fmt::Debug + 'a> {
+    let plain = |Located { token, start, end }| (token.kind, tokens.text(token), start, end);
+    tokens.located().filter(|it| it.start.row != row).map(plain).collect()
+}
+
+fn assert_confined(lines: &[&str]) {
+    for (line, host) in lines.iter().flat_map(|line| HOSTS.map(|host| (line, host))) {
+        let row = 1 + host.lines().position(|it| it.contains('@')).unwrap();
+        let (whole, damaged) = (host.replace('@', "pass"), host.replace('@', line));
+        let tokens = Lexer::new().recover(true).lex(&damaged);
+        let errors = tokens.errors();
+        assert!((1..=2).contains(&errors.len()), "{damaged}{errors:#?}");
+        assert!(errors.iter().all(|error| error.line == row), "{damaged}{errors:#?}");
+        assert_eq!(errors[0], pylex::tokenize(&damaged).unwrap_err(), "{damaged}");
+        let undamaged = pylex::tokenize(&whole).unwrap();
+        let (got, want) = (other_rows(&tokens, row), other_rows(&undamaged, row));
+        got.iter().zip(&want).for_each(|(got, want)| assert_eq!(got, want, "\n{damaged}"));
+        assert_eq!(got.len(), want.len(), "{damaged}");
+    }
+}
+
+#[test]
+fn python_2_lines() {
+    assert_confined(&["os.chmod(p, 0777)", "n = 10L", "n = 0xFFL", "s = ur'x'", "s = `x`"]);
+}
+
+#[test]
+fn ipython_lines() {
+    assert_confined(&["!echo don't", "len?", "len??", "!ls $HOME", "%cd C:\\Users"]);
+}
+
+#[test]
+fn unclosed_brackets() {
+    assert_confined(&["f(", "x = [1, 2", "x = {1: (2,", "f(a[0]  # c"]);
+}
+
+#[test]
+fn unclosed_fields() {
+    assert_confined(&["x = f'{a'", "x = f'{a:>4'", "x = f'{a"]);
+}
+
+#[test]
+fn stray_and_wrong_closers() {
+    assert_confined(&["f())", "]", "f(a]", "f(a[0)", "f(a])"]);
+}
+
+#[test]
+fn broken_strings_and_characters() {
+    assert_confined(&["x = 'a", "x = f'a", "f('a)", "x = f'}'", "x = “a”", "a\u{a0}= 1", "a\0"]);
+}
+
+#[test]
+fn faulty_text_becomes_an_error_token() {
+    for (source, want) in [
+        ("a = 0777 + 1\n", &["0777"][..]),
+        ("a = `b`\n", &["`", "`"]),
+        ("a = 'b c\nd\n", &["'b c"]),
+        ("a)\n", &[")"]),
+    ] {
+        let tokens = Lexer::new().recover(true).lex(source);
+        let faulty = tokens.iter().filter(|token| token.kind == Kind::ERRORTOKEN);
+        assert_eq!(faulty.map(|token| tokens.text(token)).collect::<Vec<_>>(), want);
+    }
+}
+
+#[test]
+fn every_fault_is_reported() {
+    let tokens = Lexer::new().recover(true).lex("a = 0777\nif a:\n    b = 'c\n  d\ne = $\nf(\n");
+    let lines: Vec<_> = tokens.errors().iter().map(|error| error.line).collect();
+    assert_eq!(lines, [1, 3, 4, 5, 6]);
+    assert_eq!(tokens.iter().next_back().unwrap().kind, Kind::ENDMARKER);
+}
