@@ -1,0 +1,161 @@
+#!/usr/bin/env python3
+"""Hold `pylex stats` and `pylex strip` to the `tokenize` and `ast` of the running CPython.
+
+    PYTHON conform_tools.py BINARY SOURCE...
+
+A SOURCE is as for conform.py. Files that CPython does not parse are skipped.
+"""
+
+import argparse
+import ast
+import codecs
+import io
+import json
+import re
+import subprocess
+import sys
+import tempfile
+import tokenize
+import warnings
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+from tokenize import TokenInfo
+
+import conform
+from conform import Record
+
+TARGET = ["--python", "{}.{}".format(*sys.version_info)]
+OWNERS = (ast.Module, ast.ClassDef, ast.FunctionDef, ast.AsyncFunctionDef)
+LAYOUT = {tokenize.NL, tokenize.NEWLINE, tokenize.INDENT, tokenize.DEDENT, tokenize.ENDMARKER}
+COOKIE = re.compile(r"[ \t\f]*#.*?coding[:=][ \t]*[-\w.]+")
+LINE_END = re.compile(rb"\r\n?|\n")
+
+
+def tokens_of(text: str) -> list[TokenInfo]:
+    return list(tokenize.generate_tokens(io.StringIO(text, newline=None).readline))
+
+
+def documented(tree: ast.AST) -> Iterator[tuple[list[ast.stmt], bool]]:
+    """Each body that starts with a docstring, and whether it is a module's."""
+    for node in ast.walk(tree):
+        if isinstance(node, OWNERS) and ast.get_docstring(node, clean=False) is not None:
+            yield node.body, isinstance(node, ast.Module)
+
+
+def count_lines(text: str, tokens: list[TokenInfo], tree: ast.AST) -> Record:
+    lines = io.StringIO(text, newline=None).readlines()
+
+    def position(row: int | None, byte: int | None) -> tuple[int, int]:
+        assert row is not None
+        return row, len(lines[row - 1].encode()[:byte].decode())
+
+    # Later assignments win: code over docstring over comment over blank.
+    kinds = {row: "code" if line.strip(" \t\f\n") else "blank" for row, line in enumerate(lines, 1)}
+    kinds |= {item.start[0]: "comment" for item in tokens if item.type == tokenize.COMMENT}
+    spans = {}
+    for (doc, *_), _ in documented(tree):
+        start, end = (
+            position(doc.lineno, doc.col_offset),
+            position(doc.end_lineno, doc.end_col_offset),
+        )
+        spans[start] = end
+        kinds |= dict.fromkeys(range(start[0], end[0] + 1), "docstring")
+    docstring_end = (0, 0)
+    for item in tokens:
+        docstring_end = spans.get(item.start, docstring_end)
+        if item.end <= docstring_end or item.type in LAYOUT or item.type == tokenize.COMMENT:
+            continue
+        # A semicolon alone does not turn a docstring's line into code.
+        if item.exact_type != tokenize.SEMI:
+            kinds |= dict.fromkeys(range(item.start[0], item.end[0] + 1), "code")
+    totals = Counter(kinds.values())
+    counts = {kind: totals[kind] for kind in ("code", "comment", "docstring", "blank")}
+    return {"tokens": len(tokens) + 1, "lines": len(lines), **counts}
+
+
+def remove_docstrings(tree: ast.AST) -> None:
+    """Puts `pass` where the body would be empty, or the next string would become the docstring."""
+    for body, is_module in list(documented(tree)):
+        doc = body.pop(0)
+        is_needed = ast.get_docstring(ast.Module(body, [])) is not None if body else not is_module
+        if is_needed:
+            body.insert(0, ast.Pass(lineno=doc.lineno))
+
+
+def outline(tree: ast.AST) -> tuple[str, list[int | None]]:
+    """The tree without positions, and the line of each node."""
+    return ast.dump(tree), [getattr(node, "lineno", None) for node in ast.walk(tree)]
+
+
+def directives(tokens: list[TokenInfo]) -> list[str]:
+    """The shebang, and the comments of the preamble that look like a cookie."""
+    kept = []
+    for item in tokens:
+        if item.start[0] > 2 or item.type not in (tokenize.COMMENT, tokenize.NL):
+            break
+        if COOKIE.match(item.string) or (item.start == (1, 0) and item.string.startswith("#!")):
+            kept.append(item.string)
+    return kept
+
+
+def strip_mismatch(command: list[str], data: bytes, tree: ast.AST, kept: list[str]) -> str:
+    done = subprocess.run(command, capture_output=True, check=False)
+    decoded = conform.decode(done.stdout)
+    if done.returncode or decoded is None:
+        return f"exit status {done.returncode}, {done.stderr!r:.150}"
+    try:
+        if outline(ast.parse(done.stdout)) != outline(tree):
+            return "another tree or other line numbers"
+    except SyntaxError as error:
+        return f"does not parse: {error}"
+    if LINE_END.findall(done.stdout) != LINE_END.findall(data):
+        return "other line ends"
+    comments = [item.string for item in tokens_of(decoded[0]) if item.type == tokenize.COMMENT]
+    return "" if comments == kept else f"want comments {kept}, got {comments!r:.150}"
+
+
+def mismatches(binary: str, path: Path) -> list[str] | None:
+    """What is wrong for one file, or None where CPython is no guide."""
+    data = path.read_bytes()
+    decoded = conform.decode(data)
+    if decoded is None or conform.OPTIONAL_CODECS.match(codecs.lookup(decoded[1]).name):
+        return None
+    try:
+        tree, tokens = ast.parse(data), tokens_of(decoded[0])
+        ast.dump(tree)
+    except (SyntaxError, ValueError, MemoryError, RecursionError, tokenize.TokenError):
+        return None
+    stats = [binary, "stats", "--per-file", "--format", "jsonl", *TARGET, str(path)]
+    record = json.loads(subprocess.run(stats, capture_output=True, check=False).stdout or "{}")
+    want = count_lines(decoded[0], tokens, tree)
+    got = {key: record.get(key) for key in want}
+    found = {"stats": "" if got == want else f"want {want}, got {got}"}
+    strip, kept = [binary, "strip", *TARGET, str(path)], directives(tokens)
+    found["strip"] = strip_mismatch(strip, data, tree, kept)
+    remove_docstrings(tree)
+    found["strip --docstrings"] = strip_mismatch([*strip, "--docstrings"], data, tree, kept)
+    return [f"{command}: {why}" for command, why in found.items() if why]
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("binary")
+    parser.add_argument("sources", nargs="+", type=Path)
+    args = parser.parse_args()
+    warnings.simplefilter("ignore")
+    passed = failed = skipped = 0
+    with tempfile.TemporaryDirectory() as scratch:
+        for path in conform.gather(args.sources, Path(scratch)):
+            found = mismatches(args.binary, path)
+            skipped += found is None
+            passed += found == []
+            failed += bool(found)
+            for why in found or []:
+                print(f"{str(path).removeprefix(scratch + '/')}: {why}", flush=True)
+    print(f"{passed} passed, {failed} failed, {skipped} skipped")
+    return 1 if failed or not passed else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
