@@ -31,7 +31,7 @@ use crate::token::{Kind, Position, Token};
 /// assert_eq!(tokens.line(colon.token), "if π:\n");
 /// # Ok::<(), pylex::Error>(())
 /// ```
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Tokens<'a> {
     pub(crate) source: Source<'a>,
     pub(crate) output: Output,
@@ -125,9 +125,20 @@ impl<'a> Tokens<'a> {
     /// The physical lines that a token lies on, as in `TokenInfo.line`.
     pub fn line(&self, token: Token) -> &str {
         let located = self.locate(token);
-        let Some(first) = located.start.row.checked_sub(self.source.first_row()) else { return "" };
-        let last = located.end.row - self.source.first_row();
-        &self.source()[self.source.row_start(first)..self.source.row_start(last + 1)]
+        self.rows(located.start.row, located.end.row)
+    }
+
+    /// The text of a row with its line end, or nothing if [`Self::source`] does not have that row.
+    #[inline]
+    pub fn row(&self, row: usize) -> &str {
+        self.rows(row, row)
+    }
+
+    #[inline]
+    fn rows(&self, first: usize, last: usize) -> &str {
+        let Some(index) = first.checked_sub(self.source.first_row()) else { return "" };
+        let end = self.source.row_start(index + (last - first) + 1);
+        &self.source()[self.source.row_start(index)..end]
     }
 
     /// The position of any offset in [`Self::source`].

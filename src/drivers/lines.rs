@@ -87,6 +87,11 @@ impl Lines {
         Ok(Some(&self.stream.batch))
     }
 
+    /// The batch that the last line gave.
+    pub fn batch(&self) -> &Tokens<'static> {
+        &self.stream.batch
+    }
+
     /// Whether the input has ended, or an error has stopped the lexing.
     pub fn is_done(&self) -> bool {
         self.stream.engine.is_done

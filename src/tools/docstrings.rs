@@ -116,8 +116,8 @@ pub(super) fn string_statement(tokens: &Tokens, start: usize, owner: Owner) -> O
             .take_while(u8::is_ascii_alphabetic)
             .any(|letter| letter | 0x20 == b'b')
     });
-    let goes_on =
-        kinds.at(next) == Kind::SEMI && kinds.at(kinds.skip(next + 1, TRIVIA)) != Kind::NEWLINE;
+    let goes_on = kinds.at(next) == Kind::SEMI
+        && !matches!(kinds.at(kinds.skip(next + 1, TRIVIA)), Kind::NEWLINE | Kind::ENDMARKER);
     (!is_bytes).then(|| Docstring {
         tokens: start..end,
         owner,

@@ -1,0 +1,22 @@
+"""The options that the bulk API and `pylex.arrow` share."""
+
+import os
+from collections.abc import Iterable
+from typing import Literal
+
+from pylex._native import Files
+
+Mode = Literal["full", "parser", "tokenize"]
+Target = Literal["3.12", "3.13", "3.14", "3.15"]
+Path = str | os.PathLike[str]
+Paths = Path | Iterable[Path]
+
+
+def strings(names: Iterable[str]) -> list[str]:
+    """A list of names or patterns, of which a lone string is one."""
+    return [names] if isinstance(names, str) else list(names)
+
+
+def files(paths: Paths, include: Iterable[str], exclude: Iterable[str], no_ignore: bool) -> Files:
+    many = [paths] if isinstance(paths, str | bytes | os.PathLike) else paths
+    return Files([os.fsdecode(path) for path in many], strings(include), strings(exclude), no_ignore)

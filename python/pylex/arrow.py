@@ -1,0 +1,104 @@
+"""Tokens as Arrow columns, for code data sets.
+
+Inputs and results follow the Arrow PyCapsule interface, so PyArrow, Polars and DuckDB exchange
+them without a copy, and none of those is required.
+
+Each column function takes a string or binary column and gives a column of structs, row for row.
+A null stays null. A faulty source never fails the call: its row has the `errors`.
+"""
+
+from collections.abc import Iterable
+from typing import Any, Protocol
+
+from pylex import _native
+from pylex._native import Options as _Options
+from pylex._native import Scan
+from pylex._options import Mode, Paths, Target
+from pylex._options import files as _files
+from pylex._options import strings as _strings
+
+__all__ = ["SCAN_COLUMNS", "TOKEN_COLUMNS", "Scan", "line_counts", "scan", "strip", "tokens"]
+
+TOKEN_COLUMNS = ("type", "text", "start_row", "start_column", "end_row", "end_column", "keyword")
+"""The default fields of a token. There are also `exact_type`, `start_byte` and `end_byte`."""
+
+SCAN_COLUMNS = ("path", *TOKEN_COLUMNS, "error")
+"""The default columns of a scan."""
+
+
+class ArrowArray(Protocol):
+    """An array, such as `pyarrow.Array`."""
+
+    def __arrow_c_array__(self, requested_schema: Any = None) -> Any: ...
+
+
+class ArrowStream(Protocol):
+    """A column in chunks, such as `pyarrow.ChunkedArray` or `polars.Series`."""
+
+    def __arrow_c_stream__(self, requested_schema: Any = None) -> Any: ...
+
+
+def scan(
+    paths: Paths,
+    *,
+    columns: Iterable[str] = SCAN_COLUMNS,
+    mode: Mode = "full",
+    target: Target = "3.14",
+    recover: bool = False,
+    threads: int | None = None,
+    include: Iterable[str] = (),
+    exclude: Iterable[str] = (),
+    no_ignore: bool = False,
+) -> Scan:
+    """A stream of record batches over files and folders, with one row for each token.
+
+    A file that is faulty or cannot be read gets a row of type ERROR, with the cause in `error`.
+    Without that column, such a file fails the stream instead.
+    """
+    files = _files(paths, include, exclude, no_ignore)
+    return Scan(files, _strings(columns), _Options(mode, target, recover), threads)
+
+
+def tokens(
+    sources: ArrowArray | ArrowStream,
+    *,
+    columns: Iterable[str] = TOKEN_COLUMNS,
+    mode: Mode = "full",
+    target: Target = "3.14",
+    recover: bool = False,
+    threads: int | None = None,
+) -> ArrowStream:
+    """Structs of `tokens`, a list with the given fields, and `errors`."""
+    options = _Options(mode, target, recover)
+    return _native.column_tokens(sources, _strings(columns), options, threads)
+
+
+def line_counts(
+    sources: ArrowArray | ArrowStream,
+    *,
+    mode: Mode = "full",
+    target: Target = "3.14",
+    recover: bool = False,
+    threads: int | None = None,
+) -> ArrowStream:
+    """Structs of `code`, `comment`, `docstring`, `blank` and `errors`.
+
+    The counts of a faulty source are null, unless `recover` is set.
+    """
+    return _native.column_line_counts(sources, _Options(mode, target, recover), threads)
+
+
+def strip(
+    sources: ArrowArray | ArrowStream,
+    *,
+    docstrings: bool = False,
+    mode: Mode = "full",
+    target: Target = "3.14",
+    recover: bool = False,
+    threads: int | None = None,
+) -> ArrowStream:
+    """Structs of `source`, without its comments, and `errors`.
+
+    A faulty source is null, unless `recover` is set.
+    """
+    return _native.column_strip(sources, docstrings, _Options(mode, target, recover), threads)

@@ -1,0 +1,71 @@
+//! Keyword arguments, checked once and turned into the library's types.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::str::FromStr;
+
+use pylex::batch::{FileError, Walk};
+use pylex::{Lexer, Strip, UnknownName};
+use pyo3::exceptions::PyValueError;
+use pyo3::prelude::*;
+
+#[pyclass(frozen, from_py_object, module = "pylex._native")]
+#[derive(Clone, Copy)]
+pub struct Options {
+    pub lexer: Lexer,
+    pub recovers: bool,
+}
+
+#[pymethods]
+impl Options {
+    #[new]
+    #[pyo3(signature = (mode, target, recover, type_comments = false))]
+    fn new(mode: &str, target: &str, recover: bool, type_comments: bool) -> PyResult<Self> {
+        let lexer = Lexer::new().mode(parse("mode", mode)?).target(parse("target", target)?);
+        Ok(Self { lexer: lexer.recover(recover).type_comments(type_comments), recovers: recover })
+    }
+}
+
+fn parse<T: FromStr<Err = UnknownName>>(option: &str, name: &str) -> PyResult<T> {
+    name.parse().map_err(|error| PyValueError::new_err(format!("{option} {error}")))
+}
+
+/// Paths, and how to go through those that are folders.
+#[pyclass(frozen, from_py_object, module = "pylex._native")]
+#[derive(Clone)]
+pub struct Files {
+    paths: Vec<PathBuf>,
+    walk: Walk,
+}
+
+pub type Found = Box<dyn Iterator<Item = Result<PathBuf, FileError>> + Send>;
+
+#[pymethods]
+impl Files {
+    #[new]
+    fn new(
+        paths: Vec<PathBuf>,
+        include: Vec<String>,
+        exclude: Vec<String>,
+        no_ignore: bool,
+    ) -> PyResult<Self> {
+        let files = Self { paths, walk: Walk { include, exclude, no_ignore, hidden: false } };
+        files.find().map(|_| files)
+    }
+}
+
+impl Files {
+    pub fn find(&self) -> PyResult<Found> {
+        match self.walk.clone().files(self.paths.clone()) {
+            Ok(found) => Ok(Box::new(found)),
+            Err(error) => Err(PyValueError::new_err(error.to_string())),
+        }
+    }
+}
+
+/// `None` is one thread for each core.
+pub type Threads = Option<NonZeroUsize>;
+
+pub fn strip_choice(docstrings: bool) -> Strip {
+    if docstrings { Strip::CommentsAndDocstrings } else { Strip::Comments }
+}

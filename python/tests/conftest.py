@@ -1,0 +1,23 @@
+"""Sources that the tests share. PYLEX_CORPORA names more folders, separated as in PATH."""
+
+import json
+import os
+import sysconfig
+from pathlib import Path
+
+import pytest
+
+CASES = Path(__file__).parents[2] / "tests" / "cases"
+
+
+@pytest.fixture(scope="session")
+def cases():
+    lines = [line for path in CASES.glob("*.jsonl") for line in path.read_bytes().splitlines()]
+    return {case["name"]: case["source"].encode("latin-1") for case in map(json.loads, lines)}
+
+
+@pytest.fixture(scope="session")
+def corpus():
+    folders = [Path(name) for name in os.environ.get("PYLEX_CORPORA", "").split(os.pathsep) if name]
+    paths = [path for folder in folders for path in sorted(folder.rglob("*.py"))]
+    return paths or sorted(Path(sysconfig.get_path("stdlib")).glob("[a-d]*.py"))

@@ -1,0 +1,117 @@
+"""Arrow columns, read back through PyArrow, Polars and DuckDB."""
+
+import io
+import keyword
+import sys
+import token
+import tokenize
+
+import pytest
+
+import pylex
+import pylex.arrow
+
+duckdb, pl, pa = map(pytest.importorskip, ["duckdb", "polars", "pyarrow"])
+
+TARGET = "{}.{}".format(*sys.version_info)
+needs_modern_tokenizer = pytest.mark.skipif(sys.version_info < (3, 12), reason="another tokenizer")
+STATUS = dict.fromkeys(keyword.kwlist, "hard") | dict.fromkeys(keyword.softkwlist, "soft")
+
+
+def standard_rows(source):
+    return [
+        (token.tok_name[t.type], t.string, *t.start, *t.end, STATUS.get(t.string) if t.type == token.NAME else None)
+        for t in tokenize.tokenize(io.BytesIO(source).readline)
+    ]
+
+
+def values(column):
+    return pa.chunked_array(column).to_pylist()
+
+
+READERS = {
+    "pyarrow": lambda table: list(zip(*pa.table(table).to_pydict().values(), strict=True)),
+    "polars": lambda table: pl.DataFrame(table).rows(),
+    "duckdb": lambda table: duckdb.from_arrow(table).fetchall(),
+}
+
+
+def in_groups(paths):
+    return (paths[at : at + 100] for at in range(0, len(paths), 100))
+
+
+@needs_modern_tokenizer
+def test_scan_equals_cpython(corpus):
+    for paths in in_groups(corpus):
+        expected = [(str(path), *row, None) for path in paths for row in standard_rows(path.read_bytes())]
+        for name, read in READERS.items():
+            assert read(pylex.arrow.scan(paths, target=TARGET)) == expected, name
+
+
+@needs_modern_tokenizer
+def test_token_lists_equal_cpython(corpus):
+    for paths in in_groups(corpus):
+        sources = [path.read_bytes() for path in paths]
+        expected = list(map(standard_rows, sources))
+        result = pylex.arrow.tokens(pa.array(sources), target=TARGET)
+        for rows in (
+            values(result),
+            pl.Series(result).to_list(),
+            [row[0] for row in READERS["duckdb"](pa.table({"it": pa.chunked_array(result)}))],
+        ):
+            assert [[tuple(t.values()) for t in row["tokens"]] for row in rows] == expected
+
+
+@pytest.mark.parametrize("kind", ["string", "large_string", "string_view", "binary", "large_binary", "binary_view"])
+def test_every_column_type_row_for_row(kind):
+    array = pa.array(["skipped", "é = 1  # a comment\n", None, "x = )\n", ""], getattr(pa, kind)())
+    error = {"class": "SyntaxError", "message": "unmatched ')'", "line": 1, "offset": 5}
+    as_given = str if "string" in kind else str.encode
+    lead = [] if "string" in kind else ["utf-8"]
+    for column in (array[1:], pa.chunked_array([array[1:3], array[:0], array[3:]]), pl.Series(array)[1:]):
+        assert values(pylex.arrow.strip(column)) == [
+            {"source": as_given("é = 1\n"), "errors": []},
+            None,
+            {"source": None, "errors": [error]},
+            {"source": as_given(""), "errors": []},
+        ]
+        counts = values(pylex.arrow.line_counts(column))
+        assert [row and row["code"] for row in counts] == [1, None, None, 0]
+        faulty = values(pylex.arrow.tokens(column, columns=["text"]))[2]
+        assert faulty == {"tokens": [{"text": text} for text in [*lead, "x", "="]], "errors": [error]}
+
+
+def test_options_and_empty_columns():
+    (row,) = values(pylex.arrow.line_counts(pa.array(["$\n#\n$\n"]), recover=True, mode="parser"))
+    assert (row["code"], row["comment"], len(row["errors"])) == (2, 1, 2)
+    assert values(pylex.arrow.tokens(pa.array([], pa.string()))) == []
+    assert values(pylex.arrow.tokens(pa.array([None]))) == [None]
+    with pytest.raises(TypeError, match="string or binary"):
+        pylex.arrow.tokens(pa.array([1]))
+    with pytest.raises(ValueError, match="no column"):
+        pylex.arrow.scan(".", columns=["kind"])
+
+
+def test_many_chunks_keep_their_order():
+    column = pa.array([f"x{number}" + " " * 5000 for number in range(2000)])
+    result = pa.chunked_array(pylex.arrow.strip(column, threads=3))
+    assert result.num_chunks > 1
+    assert result.flatten()[0].to_pylist() == column.to_pylist()
+
+
+def test_scan_drops_no_file(tmp_path):
+    (tmp_path / "bad.py").write_bytes(b"# coding: latin-1\n\xe9 $\n")
+    paths = [tmp_path, tmp_path / "missing.py"]
+    table = pa.table(pylex.arrow.scan(paths, columns=["exact_type", "end_byte", "error"], mode="parser"))
+    table.validate(full=True)
+    name, bad, missing = READERS["pyarrow"](table)
+    assert (name, bad) == (("NAME", 19, None), ("ERROR", 20, "SyntaxError: invalid syntax"))
+    assert missing[2].startswith("OSError")
+    with pytest.raises(pa.ArrowException, match=r"bad\.py.*invalid syntax"):
+        pa.table(pylex.arrow.scan(paths, columns=["text"]))
+
+
+def test_scan_streams_and_can_be_left_early():
+    reader = pa.RecordBatchReader.from_stream(pylex.arrow.scan([tokenize.__file__] * 100_000))
+    assert 0 < reader.read_next_batch().num_rows < 200_000
+    reader.close()

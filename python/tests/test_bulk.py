@@ -1,0 +1,139 @@
+"""The bulk API and the command that comes with the package."""
+
+import _thread
+import io
+import itertools
+import pickle
+import resource
+import subprocess
+import sys
+import sysconfig
+import threading
+import token
+import tokenize
+from pathlib import Path
+
+import pytest
+
+import pylex
+
+TARGET = "{}.{}".format(*sys.version_info)
+needs_modern_tokenizer = pytest.mark.skipif(sys.version_info < (3, 12), reason="another tokenizer")
+
+
+@needs_modern_tokenizer
+def test_tokens_and_buffers_equal_the_standard_module(corpus):
+    for path in corpus[:20]:
+        source = path.read_bytes()
+        expected = list(tokenize.tokenize(io.BytesIO(source).readline))
+        tokens = pylex.lex(source, target=TARGET)
+        assert [(t.type, t.text, t.start, t.end, t.line) for t in tokens] == [
+            (token.tok_name[t.type], *t[1:]) for t in expected
+        ]
+        assert list(tokens.kinds) == [t.exact_type for t in expected]
+        utf8, spans = tokens.utf8, list(zip(tokens.starts, tokens.ends, strict=True))
+        assert [utf8[a:b].decode() for a, b in spans[1:]] == [t.string for t in expected[1:]]
+
+
+def test_tokens_are_a_sequence():
+    tokens = pylex.lex("if é: match\n")
+    assert [t.keyword for t in tokens[:4]] == ["hard", None, None, "soft"]
+    assert (tokens[-1].type, tokens[2].exact_type, tokens[1].span) == ("ENDMARKER", "COLON", (3, 5))
+    assert tokens[::-1] == list(reversed(tokens)) == list(tokens)[::-1]
+    for index in (6, -7):
+        with pytest.raises(IndexError):
+            tokens[index]
+
+
+@pytest.mark.parametrize("source", ["x = 'a\n", "é = (]\n", "if x:\n  a\n b\n", "if x:\n\ta\n        b\n"])
+def test_errors_are_the_compilers_and_pickle(source):
+    with pytest.raises(SyntaxError) as expected:
+        compile(source, "<string>", "exec")
+    with pytest.raises(SyntaxError) as caught:
+        pylex.lex(source)
+    for error in (caught.value, pickle.loads(pickle.dumps(caught.value)), *pylex.check(source)):
+        assert type(error) is expected.type
+        assert (error.msg, error.lineno) == (expected.value.msg, expected.value.lineno)
+        assert error.text.strip() == expected.value.text.strip()
+
+
+def test_options():
+    assert [error.lineno for error in pylex.check("012\n$\n", recover=True)] == [1, 2]
+    assert pylex.check("012\n$\n", mode="tokenize") == []
+    assert pylex.lex("t''", target="3.13")[0].type == "NAME"
+    assert pylex.lex("x # type: int", mode="parser", type_comments=True)[1].text == "int"
+    assert [(str(w), w.lineno) for w in pylex.lex("1if x else y").warnings] == [("invalid decimal literal", 1)]
+    with pytest.raises(ValueError, match=r"3\.12, 3\.13"):
+        pylex.lex("", target="2.7")
+
+
+def test_bad_sources_are_refused():
+    with pytest.raises(UnicodeEncodeError, match="surrogates"):
+        pylex.lex("'\ud800'")
+    with pytest.raises(TypeError, match="str or bytes"):
+        pylex.lex(None)
+
+
+def test_line_counts_and_strip():
+    source = '# coding: latin-1\n"""é"""\n\nx = "é"  # why\n'
+    assert pylex.line_counts(source) == pylex.line_counts(pylex.lex(source)) == (1, 1, 1, 1)
+    assert pylex.strip(source) == source.replace("  # why", "")
+    assert pylex.strip(source.encode("latin-1"), docstrings=True) == b'# coding: latin-1\n\n\nx = "\xe9"\n'
+    with pytest.raises(SyntaxError):
+        pylex.strip("'")
+
+
+@pytest.mark.parametrize("threads", [1, 3, None])
+def test_paths_come_in_order_with_their_errors(tmp_path, threads):
+    names = [f"{number:04}.py" for number in range(2100)]
+    for name in names:
+        (tmp_path / name).write_text("'" if name == "0007.py" else f"x{name[:4]}\n")
+    paths = [tmp_path, tmp_path / "missing.py"]
+    *lexed, missing = pylex.lex_paths(paths, threads=threads)
+    assert [Path(tokens.path).name for tokens in lexed] == names
+    assert (lexed[2099][1].text, len(missing)) == ("x2099", 0)
+    errors = [(type(e), Path(e.filename).name) for e in pylex.check_paths(paths, threads=threads)]
+    assert errors == [(SyntaxError, "0007.py"), (FileNotFoundError, "missing.py")]
+    assert pylex.check_paths(tmp_path, exclude="0007.py") == []
+
+
+def test_ctrl_c_interrupts_a_long_run():
+    timer = threading.Timer(0.05, _thread.interrupt_main)
+    lexed = pylex.lex_paths([tokenize.__file__] * 200_000)
+    timer.start()
+    with pytest.raises(KeyboardInterrupt):
+        sum(map(len, lexed))
+    assert next(lexed, None) is not None
+
+
+def test_a_million_calls_leak_nothing():
+    calls = [lambda n: pylex.lex(f"x{n} = 1")[0].text, lambda n: pylex.check(f"x{n} = '")]
+    if sys.version_info >= (3, 12):
+        from pylex import tokenize as ours
+
+        calls.append(lambda n: list(ours.generate_tokens(iter([f"x{n} = 1"]).__next__)))
+        calls.append(lambda n: next(ours.tokenize(iter([b"x%d" % n]).__next__)))
+
+    def usage_after(count):
+        for number, call in zip(range(count), itertools.cycle(calls)):
+            call(number)
+        resident_pages = int(Path("/proc/self/statm").read_text().split()[1])
+        return sys.getallocatedblocks(), resident_pages * resource.getpagesize()
+
+    if not Path("/proc/self/statm").exists():
+        pytest.skip("needs /proc")
+    (blocks, resident), (later_blocks, later_resident) = usage_after(100_000), usage_after(1_000_000)
+    assert later_blocks - blocks < 1000
+    assert later_resident - resident < 2 << 20
+
+
+def test_the_command_is_installed():
+    command = [Path(sysconfig.get_path("scripts"), "pylex"), "check", "--format", "concise", "-"]
+    done = subprocess.run(command, input=b"x = )\n", capture_output=True, check=False)
+    assert (done.returncode, done.stdout) == (1, b"<stdin>:1:5: error: unmatched ')'\n")
+
+
+@pytest.mark.skipif(sys.version_info >= (3, 12), reason="only 3.11 is refused")
+def test_the_drop_in_says_why_it_is_missing():
+    with pytest.raises(ImportError, match=r"3\.12 to 3\.15"):
+        import pylex.tokenize  # noqa: F401
