@@ -1,6 +1,9 @@
 //! Tokens with the rows and columns that the `tokenize` module gives them.
 
+use std::hint::select_unpredictable;
+
 use crate::token::{Kind, Position, Token};
+
 use crate::tokens::Tokens;
 
 /// A token with its positions.
@@ -35,16 +38,15 @@ impl Tokens<'_> {
                 // Line ends move the row on without a branch, so only the rows that begin inside a
                 // token or after a join take the slow path.
                 if let Some(&[row_start, next_row]) = starts.get(index..index + 2)
-                    && (span.end + usize::from(!ends_row) <= next_row as usize)
+                    && select_unpredictable(ends_row, token.end == next_row, token.end < next_row)
                         & (span.end < plain_until)
                 {
                     let at = |offset| Position {
                         row: first_row + index,
                         column: offset - row_start as usize,
                     };
-                    let implied = usize::from(ends_row & span.is_empty());
-                    let located =
-                        Located { token, start: at(span.start), end: at(span.end + implied) };
+
+                    let located = Located { token, start: at(span.start), end: at(span.end) };
                     index += usize::from(ends_row);
                     return located;
                 }

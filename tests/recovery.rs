@@ -47,7 +47,17 @@ fn unclosed_brackets() {
 
 #[test]
 fn unclosed_fields() {
-    assert_confined(&["x = f'{a'", "x = f'{a:>4'", "x = f'{a"]);
+    assert_confined(&["x = f'{a'", "x = f'{a:>4'"]);
+}
+
+/// A field may span lines, so CPython's first error comes later, and the tokens before it stand.
+#[test]
+fn a_field_left_open_runs_to_the_first_error_and_no_further() {
+    let tokens = Lexer::new().recover(true).lex("x = f'{a\ny = 1\nif y:\n    z\nw = 2\n");
+    assert_eq!(tokens.errors()[0].line, 3);
+    let last_line: Vec<_> =
+        tokens.located().filter(|it| it.start.row == 5).map(|it| it.token.kind).collect();
+    assert_eq!(last_line, [Kind::NAME, Kind::EQUAL, Kind::NUMBER, Kind::NEWLINE]);
 }
 
 #[test]

@@ -42,14 +42,17 @@ fn cases() -> Vec<Case> {
         case("bytes", |source| count(&Lexer::new().lex_bytes(source.as_bytes()))),
         case("parser", |source| count(&Lexer::new().mode(Mode::Parser).lex(source))),
         case("module", |source| count(&Lexer::new().mode(Mode::Tokenize).lex(source))),
-        case("recover", |source| count(&Lexer::new().recover(true).lex(source))),
         case("positions", positions),
         case("keywords", keywords),
-        case("reader", |source| reader(Lexer::new(), source)),
-        case("reader-recover", |source| reader(Lexer::new().recover(true), source)),
-        case("lines", lines),
         case("untokenize", untokenize),
     ];
+    for (suffix, recover) in [("strict", false), ("recover", true)] {
+        let lexer = Lexer::new().recover(recover);
+        let slice: fn(Lexer, &str) -> usize = |lexer, source| count(&lexer.lex(source));
+        for (name, driver) in [("slice", slice), ("reader", reader), ("lines", lines)] {
+            cases.push((format!("{name}-{suffix}"), Box::new(move |source| driver(lexer, source))));
+        }
+    }
     for level in Level::available() {
         let lexer = Lexer::new().max_level(level);
         cases.push((format!("{level:?}"), Box::new(move |source| count(&lexer.lex(source)))));
@@ -93,8 +96,8 @@ fn reader(lexer: Lexer, source: &str) -> usize {
     total
 }
 
-fn lines(source: &str) -> usize {
-    let mut lines = Lexer::new().lines();
+fn lines(lexer: Lexer, source: &str) -> usize {
+    let mut lines = lexer.lines();
     source.split_inclusive('\n').chain([""]).map(|line| count(lines.push(line))).sum()
 }
 

@@ -19,4 +19,6 @@ def strings(names: Iterable[str]) -> list[str]:
 
 def files(paths: Paths, include: Iterable[str], exclude: Iterable[str], no_ignore: bool) -> Files:
     many = [paths] if isinstance(paths, str | bytes | os.PathLike) else paths
-    return Files([os.fsdecode(path) for path in many], strings(include), strings(exclude), no_ignore)
+    return Files(
+        [os.fsdecode(path) for path in many], strings(include), strings(exclude), no_ignore
+    )

@@ -8,7 +8,7 @@ import sys
 if not (3, 12) <= sys.version_info[:2] <= (3, 15):
     raise ImportError(
         "pylex.tokenize matches the tokenizer of Python 3.12 to 3.15, and Python "
-        f"{sys.version_info[0]}.{sys.version_info[1]} has another one. The rest of pylex works here."
+        f"{sys.version_info[0]}.{sys.version_info[1]} has another one. The rest of pylex works."
     )
 
 import tokenize as _standard

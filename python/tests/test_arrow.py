@@ -20,7 +20,13 @@ STATUS = dict.fromkeys(keyword.kwlist, "hard") | dict.fromkeys(keyword.softkwlis
 
 def standard_rows(source):
     return [
-        (token.tok_name[t.type], t.string, *t.start, *t.end, STATUS.get(t.string) if t.type == token.NAME else None)
+        (
+            token.tok_name[t.type],
+            t.string,
+            *t.start,
+            *t.end,
+            STATUS.get(t.string) if t.type == token.NAME else None,
+        )
         for t in tokenize.tokenize(io.BytesIO(source).readline)
     ]
 
@@ -43,7 +49,9 @@ def in_groups(paths):
 @needs_modern_tokenizer
 def test_scan_equals_cpython(corpus):
     for paths in in_groups(corpus):
-        expected = [(str(path), *row, None) for path in paths for row in standard_rows(path.read_bytes())]
+        expected = [
+            (str(path), *row, None) for path in paths for row in standard_rows(path.read_bytes())
+        ]
         for name, read in READERS.items():
             assert read(pylex.arrow.scan(paths, target=TARGET)) == expected, name
 
@@ -62,13 +70,19 @@ def test_token_lists_equal_cpython(corpus):
             assert [[tuple(t.values()) for t in row["tokens"]] for row in rows] == expected
 
 
-@pytest.mark.parametrize("kind", ["string", "large_string", "string_view", "binary", "large_binary", "binary_view"])
+@pytest.mark.parametrize(
+    "kind", ["string", "large_string", "string_view", "binary", "large_binary", "binary_view"]
+)
 def test_every_column_type_row_for_row(kind):
     array = pa.array(["skipped", "é = 1  # a comment\n", None, "x = )\n", ""], getattr(pa, kind)())
     error = {"class": "SyntaxError", "message": "unmatched ')'", "line": 1, "offset": 5}
     as_given = str if "string" in kind else str.encode
     lead = [] if "string" in kind else ["utf-8"]
-    for column in (array[1:], pa.chunked_array([array[1:3], array[:0], array[3:]]), pl.Series(array)[1:]):
+    for column in (
+        array[1:],
+        pa.chunked_array([array[1:3], array[:0], array[3:]]),
+        pl.Series(array)[1:],
+    ):
         assert values(pylex.arrow.strip(column)) == [
             {"source": as_given("é = 1\n"), "errors": []},
             None,
@@ -78,7 +92,10 @@ def test_every_column_type_row_for_row(kind):
         counts = values(pylex.arrow.line_counts(column))
         assert [row and row["code"] for row in counts] == [1, None, None, 0]
         faulty = values(pylex.arrow.tokens(column, columns=["text"]))[2]
-        assert faulty == {"tokens": [{"text": text} for text in [*lead, "x", "="]], "errors": [error]}
+        assert faulty == {
+            "tokens": [{"text": text} for text in [*lead, "x", "="]],
+            "errors": [error],
+        }
 
 
 def test_options_and_empty_columns():
@@ -102,7 +119,9 @@ def test_many_chunks_keep_their_order():
 def test_scan_drops_no_file(tmp_path):
     (tmp_path / "bad.py").write_bytes(b"# coding: latin-1\n\xe9 $\n")
     paths = [tmp_path, tmp_path / "missing.py"]
-    table = pa.table(pylex.arrow.scan(paths, columns=["exact_type", "end_byte", "error"], mode="parser"))
+    table = pa.table(
+        pylex.arrow.scan(paths, columns=["exact_type", "end_byte", "error"], mode="parser")
+    )
     table.validate(full=True)
     name, bad, missing = READERS["pyarrow"](table)
     assert (name, bad) == (("NAME", 19, None), ("ERROR", 20, "SyntaxError: invalid syntax"))

@@ -45,7 +45,9 @@ def test_tokens_are_a_sequence():
             tokens[index]
 
 
-@pytest.mark.parametrize("source", ["x = 'a\n", "é = (]\n", "if x:\n  a\n b\n", "if x:\n\ta\n        b\n"])
+@pytest.mark.parametrize(
+    "source", ["x = 'a\n", "é = (]\n", "if x:\n  a\n b\n", "if x:\n\ta\n        b\n"]
+)
 def test_errors_are_the_compilers_and_pickle(source):
     with pytest.raises(SyntaxError) as expected:
         compile(source, "<string>", "exec")
@@ -62,7 +64,9 @@ def test_options():
     assert pylex.check("012\n$\n", mode="tokenize") == []
     assert pylex.lex("t''", target="3.13")[0].type == "NAME"
     assert pylex.lex("x # type: int", mode="parser", type_comments=True)[1].text == "int"
-    assert [(str(w), w.lineno) for w in pylex.lex("1if x else y").warnings] == [("invalid decimal literal", 1)]
+    assert [(str(w), w.lineno) for w in pylex.lex("1if x else y").warnings] == [
+        ("invalid decimal literal", 1)
+    ]
     with pytest.raises(ValueError, match=r"3\.12, 3\.13"):
         pylex.lex("", target="2.7")
 
@@ -78,7 +82,10 @@ def test_line_counts_and_strip():
     source = '# coding: latin-1\n"""é"""\n\nx = "é"  # why\n'
     assert pylex.line_counts(source) == pylex.line_counts(pylex.lex(source)) == (1, 1, 1, 1)
     assert pylex.strip(source) == source.replace("  # why", "")
-    assert pylex.strip(source.encode("latin-1"), docstrings=True) == b'# coding: latin-1\n\n\nx = "\xe9"\n'
+    assert (
+        pylex.strip(source.encode("latin-1"), docstrings=True)
+        == b'# coding: latin-1\n\n\nx = "\xe9"\n'
+    )
     with pytest.raises(SyntaxError):
         pylex.strip("'")
 
@@ -122,7 +129,10 @@ def test_a_million_calls_leak_nothing():
 
     if not Path("/proc/self/statm").exists():
         pytest.skip("needs /proc")
-    (blocks, resident), (later_blocks, later_resident) = usage_after(100_000), usage_after(1_000_000)
+    (blocks, resident), (later_blocks, later_resident) = (
+        usage_after(100_000),
+        usage_after(1_000_000),
+    )
     assert later_blocks - blocks < 1000
     assert later_resident - resident < 2 << 20
 

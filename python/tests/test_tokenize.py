@@ -47,7 +47,10 @@ def is_listed_difference(source, expected):
         or "\ufffd" in shown
         or "SystemError" in shown
         or any(token.start[1] < 0 for token in tokens)
-        or any(token.type == standard.FSTRING_MIDDLE and token.string.endswith("\r") for token in tokens)
+        or any(
+            token.type == standard.FSTRING_MIDDLE and token.string.endswith("\r")
+            for token in tokens
+        )
     )
 
 
@@ -108,7 +111,9 @@ def test_undecodable_bytes_are_an_error():
 
 
 def test_tokens_are_ordinary_token_infos():
-    ours, theirs = (list(it.generate_tokens(io.StringIO("f(x)\n").readline)) for it in (tokenize, standard))
+    ours, theirs = (
+        list(it.generate_tokens(io.StringIO("f(x)\n").readline)) for it in (tokenize, standard)
+    )
     assert {type(token) for token in ours} == {standard.TokenInfo}
     assert list(map(hash, ours)) == list(map(hash, theirs))
     assert pickle.loads(pickle.dumps(ours)) == theirs

@@ -130,7 +130,9 @@ impl<'a, 'q, 'd> Job<'a, 'q, 'd> {
         }
         self.report.tally.files += 1;
         let mut reader = lexer.reader(head.chain(io::stdin()));
-        while let (true, Some(batch)) = (self.is_wanted, reader.next_batch()?) {
+        while self.is_wanted
+            && let Some(batch) = reader.next_batch()?
+        {
             self.count(batch);
             take(self, batch);
         }

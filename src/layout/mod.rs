@@ -163,8 +163,8 @@ impl Layout {
         let taken = present & below(interruption + 1);
         let line_ends = any_of(kinds, [Kind::NEWLINE as u8]) & taken;
         let comments = any_of(kinds, [Kind::COMMENT as u8]);
-        let code =
-            (taken & !(line_ends | comments | markers)) | (taken & any_of(kinds, [marker::FAULT]));
+        let code = (taken & !(line_ends | comments | markers))
+            | (taken & any_of(kinds, [marker::FAULT, marker::OPEN_STRING]));
 
         // A token has no code before it if it follows a line end, or a comment that does.
         let line_starts = line_ends << 1 | u64::from(!self.line_has_code);
@@ -276,6 +276,7 @@ impl Layout {
                     self.report(window, error, pass.out)?;
                 }
             }
+            marker::OPEN_STRING => {}
             marker::JOIN if self.line_has_code => {}
             marker::JOIN => {
                 let wide = Width::of(&window.bytes[self.line_start..span.start]).wide;

@@ -76,6 +76,7 @@ impl Scanner {
                 Step::TemplateStart(Kind::TSTRING_START, self.open(window, start))
             }
             Rule::String => {
+                sink.raw.push_code(marker::OPEN_STRING, start..start);
                 let string = self.open(window, start);
                 self.continue_string(simd, window, string, sink)
             }

@@ -24,6 +24,8 @@ pub(crate) mod marker {
     pub const TYPE_IGNORE: u8 = FIRST + 4;
     /// Give up on the open brackets, which will never be closed.
     pub const ABANDON: u8 = FIRST + 5;
+    /// A string begins that may end in a later window. Its line's INDENT is due now.
+    pub const OPEN_STRING: u8 = FIRST + 6;
 }
 
 const _: () = assert!(Kind::ALL.len() <= marker::FIRST as usize);

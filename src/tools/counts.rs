@@ -1,14 +1,16 @@
 //! Counts lines of code, comment, docstring and nothing.
 
-use std::ops::AddAssign;
+use std::ops::{AddAssign, Range};
 
 use fearless_simd::{Level, dispatch};
 
 use super::docstrings::{Owner, docstrings};
-use crate::source::ends_with_line_end;
+use crate::source::{ends_with_line_end, is_line_end};
 use crate::token::Kind;
 use crate::tokens::Tokens;
 use crate::vector::{BLOCK, any_of, load_padded};
+
+const BEFORE_LINE: [u8; 3] = [Kind::NEWLINE as u8, Kind::NL as u8, Kind::ENCODING as u8];
 
 /// The lines of a source by what they hold. Each line counts once.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -51,46 +53,74 @@ impl Tokens<'_> {
     /// ```
     pub fn line_counts(&self) -> LineCounts {
         let tokens = self.with_trivia();
-        let (text, (kinds, starts, ends)) = (tokens.source().as_bytes(), tokens.columns());
-        let mut counts = codeless_lines(kinds);
+        let (text, (_, starts, ends)) = (tokens.source().as_bytes(), tokens.columns());
+        let lines_between =
+            |first: u32, last: u32| count_line_ends(&text[first as usize..last as usize]);
+        let mut counts = codeless_lines(&tokens, 0..tokens.len());
         for docstring in docstrings(&tokens) {
             let indices = docstring.tokens;
-            let lines =
-                count_lines(&text[starts[indices.start] as usize..ends[indices.end - 1] as usize]);
-            let shared = usize::from(docstring.owner == Owner::OneLiner)
-                + usize::from(docstring.next_on_line.is_some());
-            counts.docstring += lines.saturating_sub(shared);
+            let (start, end) = (starts[indices.start], ends[indices.end - 1]);
+            let shares_first = docstring.owner == Owner::OneLiner
+                && lines_between(ends[indices.start - 1], start) == 0;
+            let shares_last =
+                docstring.next_on_line.is_some_and(|next| lines_between(end, starts[next]) == 0);
+            let shared = usize::from(shares_first) + usize::from(shares_last);
+            counts.docstring += (lines_between(start, end) + 1).saturating_sub(shared);
             if indices.len() > 1 {
-                let inner = codeless_lines(&kinds[indices]);
+                let inner = codeless_lines(&tokens, indices);
                 counts.comment -= inner.comment;
                 counts.blank -= inner.blank;
             }
         }
-        counts.code = count_lines(&text[tokens.source.start()..]).saturating_sub(counts.total());
+        let text = &text[tokens.source.start()..];
+        let lines =
+            count_line_ends(text) + usize::from(!text.is_empty() && !ends_with_line_end(text));
+        counts.code = lines.saturating_sub(counts.total());
         counts
     }
 }
 
-/// Counts the COMMENT and NL tokens that are first on their line.
-fn codeless_lines(kinds: &[u8]) -> LineCounts {
+/// Counts the comments and line ends among some tokens that are first on their line.
+fn codeless_lines(tokens: &Tokens, indices: Range<usize>) -> LineCounts {
+    let (kinds, starts, ends) = tokens.columns();
+    let (kinds, starts, ends) = (&kinds[indices.clone()], &starts[indices.clone()], &ends[indices]);
     let mut counts = LineCounts::default();
     let mut starts_line = 1;
     dispatch!(Level::new(), simd => {
         for base in (0..kinds.len()).step_by(BLOCK) {
             let block = load_padded(simd, kinds, base);
-            let ends_line = any_of(block, [Kind::NEWLINE as u8, Kind::NL as u8, Kind::ENCODING as u8]);
+            let ends_line = any_of(block, BEFORE_LINE);
             let firsts = ends_line << 1 | starts_line;
             starts_line = ends_line >> 63;
             counts.comment += (firsts & any_of(block, [Kind::COMMENT as u8])).count_ones() as usize;
             counts.blank += (firsts & any_of(block, [Kind::NL as u8])).count_ones() as usize;
         }
     });
+
+    // A line that a backslash joins to code has no token before it to show where it starts.
+    let (Some(&from), Some(&to)) = (starts.first(), ends.last()) else { return counts };
+    let (text, mut judged) = (tokens.source().as_bytes(), 0);
+    for at in
+        memchr::memchr_iter(b'\\', &text[from as usize..to as usize]).map(|at| from as usize + at)
+    {
+        if !text.get(at + 1).copied().is_some_and(is_line_end) {
+            continue;
+        }
+        let next = starts.partition_point(|&start| start as usize <= at);
+        let is_join = next > judged
+            && ends[next - 1] as usize <= at
+            && !BEFORE_LINE.contains(&kinds[next - 1]);
+        if is_join && let Some(&code) = kinds.get(next) {
+            judged = next;
+            counts.comment += usize::from(code == Kind::COMMENT as u8);
+            counts.blank += usize::from(Kind::from_code(code).is_line_end());
+        }
+    }
     counts
 }
 
-fn count_lines(text: &[u8]) -> usize {
+fn count_line_ends(text: &[u8]) -> usize {
     let lone_returns =
         memchr::memchr_iter(b'\r', text).filter(|at| text.get(at + 1) != Some(&b'\n'));
-    let is_unended = !text.is_empty() && !ends_with_line_end(text);
-    memchr::memchr_iter(b'\n', text).count() + lone_returns.count() + usize::from(is_unended)
+    memchr::memchr_iter(b'\n', text).count() + lone_returns.count()
 }

@@ -79,17 +79,21 @@ fn body_docstring(tokens: &Tokens, opener: usize) -> Option<Docstring> {
     let header = kinds.skip(previous_end.map_or(0, |end| end + 1), &skipped);
     let word = |index| tokens.get(index).map_or("", |token| tokens.text(token));
     let defines = matches!(word(header + usize::from(word(header) == "async")), "def" | "class");
-    (defines && (is_block || header_colon(kinds, header) == Some(colon))).then_some(docstring)
+    (defines && (is_block || header_colon(tokens, header) == Some(colon))).then_some(docstring)
 }
 
-/// The first colon outside brackets.
-fn header_colon(kinds: Kinds, header: usize) -> Option<usize> {
-    let mut depth = 0;
-    (header..kinds.0.len()).find(|&index| {
-        let kind = kinds.at(index);
-        depth += isize::from(kind.is_opener()) - isize::from(kind.is_closer());
-        kind == Kind::COLON && depth <= 0
-    })
+/// The first colon outside brackets that is no lambda's.
+fn header_colon(tokens: &Tokens, header: usize) -> Option<usize> {
+    let (mut depth, mut lambdas) = (0, 0);
+    let found = tokens.iter().skip(header).position(|token| {
+        depth += isize::from(token.kind.is_opener()) - isize::from(token.kind.is_closer());
+        if depth <= 0 {
+            lambdas += isize::from(tokens.text(token) == "lambda")
+                - isize::from(token.kind == Kind::COLON);
+        }
+        lambdas < 0
+    });
+    found.map(|offset| header + offset)
 }
 
 /// The statement at `start`, if it is nothing but text literals, perhaps in parentheses.

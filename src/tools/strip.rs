@@ -113,7 +113,12 @@ fn remove_docstring(tokens: &Tokens, docstring: &Docstring) -> Edit {
         None if needs_pass => (start..ends[after - 1] as usize, "pass", "", ""),
         None => (start - blanks.len()..ends[after - 1] as usize, "", "", ""),
         Some(next) if needs_pass => (start..starts[next] as usize, "pass;", "\\", ""),
-        Some(next) if owner == Owner::OneLiner => (start..starts[next] as usize, "", "\\", ""),
+        Some(next)
+            if owner == Owner::OneLiner
+                || ends_with_join(&tokens.source().as_bytes()[..start - blanks.len()]) =>
+        {
+            (start..starts[next] as usize, "", "\\", "")
+        }
         Some(next) => (start - blanks.len()..starts[next] as usize, "", "", blanks),
     };
     let mut text = Vec::from(lead);
@@ -136,12 +141,14 @@ fn apply(source: &[u8], edits: impl Iterator<Item = Edit>) -> Vec<u8> {
     }
     append(&mut out, &source[copied..]);
     // A line join needs a line to join, though the comment on that line is gone.
-    if copied == source.len()
-        && [&b"\\\n"[..], b"\\\r", b"\\\r\n"].iter().any(|join| out.ends_with(join))
-    {
+    if copied == source.len() && ends_with_join(&out) {
         out.push(b' ');
     }
     out
+}
+
+fn ends_with_join(text: &[u8]) -> bool {
+    matches!(text, [.., b'\\', b'\n' | b'\r'] | [.., b'\\', b'\r', b'\n'])
 }
 
 /// Appends `piece` so that a CR and an LF that ended two lines do not become one line end.

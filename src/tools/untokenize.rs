@@ -79,6 +79,8 @@ struct Writer {
     templates: Vec<bool>,
     /// Right after the empty MIDDLE of `f"{a:{{b}}}"`, which is there only if the braces touch.
     braces_touch: bool,
+    /// After a number such as `012`, which is valid only as part of `012else`.
+    needs_else: bool,
 }
 
 impl Writer {
@@ -111,6 +113,9 @@ impl Writer {
         if kind != Kind::LBRACE || self.previous == Some(Kind::LBRACE) {
             self.braces_touch = kind.is_template_middle() && text.is_empty();
         }
+        let is_integer = || text.bytes().all(|byte| byte.is_ascii_digit() || byte == b'_');
+        self.needs_else =
+            kind == Kind::NUMBER && text.len() > 1 && text.starts_with('0') && is_integer();
         let ends_line = kind.is_line_end() || is_lone_type_ignore(kind, text);
         self.previous = (!ends_line).then_some(kind);
         self.in_statement &= kind != Kind::NEWLINE;
@@ -139,7 +144,7 @@ impl Writer {
             return;
         }
         let Gap { mut rows, mut columns } =
-            gap.unwrap_or(Gap { rows: 0, columns: self.wants_space(kind).into() });
+            gap.unwrap_or(Gap { rows: 0, columns: self.wants_space(kind, text).into() });
         let is_code = !kind.is_line_end()
             && !matches!(kind, Kind::COMMENT | Kind::TYPE_COMMENT | Kind::TYPE_IGNORE);
         let after_join = self.after_join.take();
@@ -171,9 +176,10 @@ impl Writer {
     }
 
     /// A space is safe between any two tokens outside template text, but some look better without.
-    fn wants_space(&self, next: Kind) -> bool {
+    fn wants_space(&self, next: Kind, text: &str) -> bool {
         match (self.previous, next) {
             (None, _) => false,
+            _ if self.needs_else && text == "else" => false,
             (Some(Kind::LBRACE), Kind::LBRACE) => !self.braces_touch,
             // There may be template text of no length between these.
             (Some(Kind::RBRACE | Kind::COLON), Kind::LBRACE) => false,
@@ -194,7 +200,7 @@ fn is_lone_type_ignore(kind: Kind, text: &str) -> bool {
 fn doubled_brace(middle: &str, is_raw: bool) -> Option<char> {
     let brace = middle.chars().next_back().filter(|last| matches!(last, '{' | '}'))?;
     let (mut rest, mut after_named_opener) = (middle.as_bytes(), None);
-    while let (false, Some(at)) = (is_raw, memchr::memchr(b'\\', rest)) {
+    while !is_raw && let Some(at) = memchr::memchr(b'\\', rest) {
         after_named_opener = rest[at + 1..].strip_prefix(b"N{").or(after_named_opener);
         rest = &rest[at + 2..];
     }

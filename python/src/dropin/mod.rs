@@ -72,7 +72,9 @@ impl TokenIterator {
 
     #[inline(never)]
     fn refill(&mut self, py: Python) -> PyResult<()> {
-        while let (true, Some(mut running)) = (self.ready.is_empty(), self.running.take()) {
+        while self.ready.is_empty()
+            && let Some(mut running) = self.running.take()
+        {
             if running.advance(py, &mut self.ready)? {
                 self.running = Some(running);
             }
