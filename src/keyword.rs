@@ -26,17 +26,16 @@ struct Entry {
 
 include!(concat!(env!("OUT_DIR"), "/keywords.rs"));
 
-#[inline]
+/// Whether a keyword has this first byte and length, which spares most names the hash.
+#[inline(always)]
+pub(crate) fn could_be(first_byte: u8, len: usize) -> bool {
+    LENGTHS_BY_FIRST_BYTE[usize::from(first_byte)] >> len.min(31) & 1 == 1
+}
+
 fn entry(name: &str, target: Target) -> Option<&'static Entry> {
-    // Spares most names the hash.
-    let lengths = LENGTHS_BY_FIRST_BYTE[usize::from(*name.as_bytes().first()?)];
-    if lengths >> name.len().min(31) & 1 == 0 {
-        return None;
-    }
     KEYWORDS.get(name).filter(|entry| entry.targets.contains(target))
 }
 
-#[inline]
 pub(crate) fn status(name: &str, target: Target) -> Option<Keyword> {
     entry(name, target).map(|entry| entry.status)
 }

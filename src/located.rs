@@ -4,7 +4,7 @@ use std::hint::select_unpredictable;
 
 use crate::token::{Kind, Position, Token};
 
-use crate::tokens::Tokens;
+use crate::tokens::{Iter, Tokens};
 
 /// A token with its positions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -27,50 +27,30 @@ impl Tokens<'_> {
     /// The tokens with their positions, in linear time.
     #[inline]
     pub fn located(&self) -> impl ExactSizeIterator<Item = Located> {
-        let (rows, first_row) = (self.source.rows(), self.source.first_row());
-        let starts = rows.starts();
-        // The index of the current row, and an offset up to which its bytes are its columns.
-        let (mut index, mut plain_until) = (0, 0);
-        self.iter().map(
-            #[inline(always)]
-            move |token| {
-                let (span, ends_row) = (token.span(), token.kind.is_line_end());
-                // Line ends move the row on without a branch, so only the rows that begin inside a
-                // token or after a join take the slow path.
-                if let Some(&[row_start, next_row]) = starts.get(index..index + 2)
-                    && select_unpredictable(ends_row, token.end == next_row, token.end < next_row)
-                        & (span.end < plain_until)
-                {
-                    let at = |offset| Position {
-                        row: first_row + index,
-                        column: offset - row_start as usize,
-                    };
-
-                    let located = Located { token, start: at(span.start), end: at(span.end) };
-                    index += usize::from(ends_row);
-                    return located;
-                }
-                let located;
-                (located, index, plain_until) = self.locate_slowly(token, index, plain_until);
-                located
-            },
-        )
+        let (row_starts, first_row) = (self.source.rows().starts(), self.source.first_row());
+        // The first token of byte input is ENCODING, which has no place in the text.
+        let is_plain = self.encoding().is_none() && self.source.rows().is_ascii();
+        let cursor = Cursor {
+            plain_until: if is_plain { self.source().len() } else { 0 },
+            ..Cursor::default()
+        };
+        Locator { tokens: self, iter: self.iter(), row_starts, first_row, cursor }
     }
 
     #[inline(never)]
-    fn locate_slowly(
-        &self,
-        token: Token,
-        index: usize,
-        plain_until: usize,
-    ) -> (Located, usize, usize) {
-        let rows = self.source.rows();
-        let index = rows.advance(index, token.span().start);
+    fn locate_slowly(&self, token: Token, cursor: Cursor) -> (Located, Cursor) {
+        let (rows, span) = (self.source.rows(), token.span());
+        let index = rows.advance(cursor.index, span.start);
         let located = self.locate_from(token, index);
-        let index = rows.advance(index, token.span().end);
-        let row_start = self.source.row_start(index);
-        let is_stale = plain_until <= row_start;
-        (located, index, if is_stale { rows.next_continuation(row_start) } else { plain_until })
+        let index = rows.advance(index, span.end);
+        let plain_until = match cursor.plain_until {
+            ahead if ahead > span.end => ahead,
+            _ => rows.next_continuation(span.end).min(self.source().len()),
+        };
+        (
+            located,
+            Cursor { index, column_zero: span.end - rows.column(index, span.end), plain_until },
+        )
     }
 
     /// `index` is that of the row on which the token starts.
@@ -92,3 +72,52 @@ impl Tokens<'_> {
         Located { token, start, end }
     }
 }
+
+struct Locator<'a> {
+    tokens: &'a Tokens<'a>,
+    iter: Iter<'a>,
+    row_starts: &'a [u32],
+    first_row: usize,
+    cursor: Cursor,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Cursor {
+    /// Of the current row.
+    index: usize,
+    /// Before `plain_until`, a column is an offset less this.
+    column_zero: usize,
+    plain_until: usize,
+}
+
+impl Iterator for Locator<'_> {
+    type Item = Located;
+
+    /// Line ends move the row on without a branch. Only a token with a non-ASCII character, or
+    /// with a row that begins inside it or just before it, takes the slow path.
+    #[inline(always)]
+    fn next(&mut self) -> Option<Located> {
+        let token = self.iter.next()?;
+        let (span, ends_row) = (token.span(), token.kind.is_line_end());
+        let Cursor { index, column_zero, plain_until } = self.cursor;
+        let next_row = self.row_starts.get(index + 1).copied().unwrap_or(u32::MAX);
+        let is_on_row = select_unpredictable(ends_row, token.end == next_row, token.end < next_row);
+        // Only a line end can be at the very end and still be plain.
+        if !(is_on_row & (span.end < plain_until + usize::from(ends_row))) {
+            let located;
+            (located, self.cursor) = self.tokens.locate_slowly(token, self.cursor);
+            return Some(located);
+        }
+        self.cursor.index += usize::from(ends_row);
+        self.cursor.column_zero = select_unpredictable(ends_row, span.end, column_zero);
+        let at = |offset| Position { row: self.first_row + index, column: offset - column_zero };
+        Some(Located { token, start: at(span.start), end: at(span.end) })
+    }
+
+    #[inline]
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        self.iter.size_hint()
+    }
+}
+
+impl ExactSizeIterator for Locator<'_> {}

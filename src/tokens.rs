@@ -116,10 +116,13 @@ impl<'a> Tokens<'a> {
     }
 
     /// Whether a token is a keyword of the target.
-    #[inline]
+    #[inline(always)]
     pub fn keyword(&self, token: Token) -> Option<Keyword> {
-        (token.kind == Kind::NAME)
-            .then(|| keyword::status(self.text(token), self.dialect.target))?
+        let first_byte =
+            self.source().as_bytes().get(token.span().start).copied().unwrap_or_default();
+        let is_candidate =
+            (token.kind == Kind::NAME) & keyword::could_be(first_byte, token.span().len());
+        if is_candidate { keyword::status(self.text(token), self.dialect.target) } else { None }
     }
 
     /// The physical lines that a token lies on, as in `TokenInfo.line`.

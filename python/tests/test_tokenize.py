@@ -122,6 +122,21 @@ def test_tokens_are_ordinary_token_infos():
     assert ours[0].line is ours[3].line
 
 
+def test_a_dropped_token_leaves_no_trace_in_a_later_one():
+    source = "if a:\n    b = [1, 2]\n" * 200
+    expected = standard.generate_tokens(io.StringIO(source).readline)
+    starts = []
+    for number, token in enumerate(tokenize.generate_tokens(io.StringIO(source).readline)):
+        twin = next(expected)
+        assert (token, hash(token), hash(token.end)) == (twin, hash(twin), hash(twin.end))
+        assert not hasattr(token, "note")
+        if number % 7 == 0:
+            token.note = "mine"
+        if number % 5 == 0:
+            starts.append((token.start, twin.start))
+    assert all(ours == theirs for ours, theirs in starts)
+
+
 def test_public_names_are_the_standard_ones():
     assert tokenize.__all__ == standard.__all__
     public = {name for name in dir(standard) if not name.startswith("_")}

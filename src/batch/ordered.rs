@@ -2,8 +2,10 @@
 
 use std::collections::VecDeque;
 use std::num::NonZeroUsize;
-use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+use std::sync::{Condvar, Mutex, PoisonError};
 use std::thread;
+
+use super::feed::{Feed, lock};
 
 /// Results that wait for their turn may weigh this much before their workers wait too.
 const MAX_WAITING_BYTES: usize = 16 << 20;
@@ -36,11 +38,10 @@ pub fn run_in_order<J: Send, S: Default, R: Send, E: Send>(
     let threads = first_two[1]
         .as_ref()
         .and_then(|_| threads.or_else(|| thread::available_parallelism().ok()));
-    let jobs = Mutex::new(first_two.into_iter().flatten().chain(jobs).enumerate());
-    let next_job = || lock(&jobs).next();
+    let jobs = Feed::new(first_two.into_iter().flatten().chain(jobs).enumerate());
     let run_jobs = || {
         let mut state = S::default();
-        while let Some((index, job)) = next_job() {
+        while let Some((index, job)) = jobs.next() {
             let mut outbox = Outbox { queue: &queue, index };
             work(&mut state, job, &mut outbox);
             if !outbox.close() {
@@ -156,8 +157,4 @@ impl<'d, R> State<'d, R> {
         self.slots.resize_with(len, || Slot { results: Vec::new(), is_closed: false });
         &mut self.slots[index - self.head]
     }
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -1,13 +1,15 @@
 //! The driver for any `Read`.
 
 use std::io::{self, ErrorKind, Read};
+use std::ops::RangeInclusive;
 
 use super::detect_or_default;
 use super::stream::Stream;
 use crate::source::end_of_line;
 use crate::tokens::Tokens;
 
-const READ_SIZE: usize = 64 * 1024;
+/// Reads start small, since most sources are, and double.
+const READ_SIZES: RangeInclusive<usize> = 4096..=64 * 1024;
 
 /// Lexes the bytes of a reader in batches. Made by [`Lexer::reader`](crate::Lexer::reader).
 ///
@@ -26,11 +28,12 @@ pub struct Reader<R> {
     /// Its first `filled` bytes have been read but not lexed.
     buffer: Vec<u8>,
     filled: usize,
+    read_size: usize,
 }
 
 impl<R: Read> Reader<R> {
     pub(super) fn new(stream: Stream, reader: R) -> Self {
-        Self { stream, reader, buffer: Vec::new(), filled: 0 }
+        Self { stream, reader, buffer: Vec::new(), filled: 0, read_size: *READ_SIZES.start() }
     }
 
     /// Reads up to the next line ends and lexes them. Returns `None` after the batch with
@@ -72,7 +75,8 @@ impl<R: Read> Reader<R> {
     }
 
     fn read_more(&mut self) -> io::Result<usize> {
-        let room = self.filled..self.filled + READ_SIZE;
+        let room = self.filled..self.filled + self.read_size;
+        self.read_size = (2 * self.read_size).min(*READ_SIZES.end());
         if self.buffer.len() < room.end {
             self.buffer.resize(room.end, 0);
         }

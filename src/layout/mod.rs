@@ -97,7 +97,9 @@ impl Layout {
     }
 
     pub fn rebase(&mut self, source: &Source, cut: usize) {
-        self.brackets.rebase(source, cut);
+        if self.brackets.any_open() {
+            self.brackets.rebase(source, cut);
+        }
         self.line_start = self.line_start.saturating_sub(cut);
     }
 

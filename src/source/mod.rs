@@ -171,7 +171,10 @@ impl<'a> Source<'a> {
     /// Drops the text before `cut`, which is the start of a row.
     pub fn drop_before(&mut self, cut: usize) {
         let index = self.rows().index_of(cut);
-        self.text.to_mut().drain(..cut);
+        match self.text.to_mut() {
+            text if cut == text.len() => text.clear(),
+            text => drop(text.drain(..cut)),
+        }
         if let Some(rows) = self.rows.get_mut() {
             rows.drop_before(index, self.text.as_bytes());
         }

@@ -52,6 +52,11 @@ impl Rows {
         self.characters_before(offset).saturating_sub(self.characters_before(start))
     }
 
+    #[inline]
+    pub fn is_ascii(&self) -> bool {
+        self.blocks.is_empty()
+    }
+
     /// The first offset from `from` on at which bytes and columns part ways, or `usize::MAX`.
     pub fn next_continuation(&self, from: usize) -> usize {
         let mut wanted = !below(from % BLOCK);
@@ -93,7 +98,9 @@ impl Rows {
         self.starts.drain(..index);
         self.starts.iter_mut().for_each(|start| *start -= cut);
         self.blocks.clear();
-        self.add_continuations(rest, 0, rest.is_ascii());
+        if !rest.is_ascii() {
+            self.add_continuations(rest, 0, false);
+        }
     }
 
     /// Returns whether the bytes were all ASCII.

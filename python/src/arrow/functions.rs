@@ -13,7 +13,7 @@ use pyo3::prelude::*;
 use pyo3_arrow::PyChunkedArray;
 use pyo3_arrow::input::AnyArray;
 
-use super::sources::{MAX_ERRORS, Piece, is_binary, lex_within_limit, pieces};
+use super::sources::{MAX_ERRORS, PIECE_BYTES, Piece, is_binary, lex_within_limit, pieces};
 use super::token_columns::{Attribute, TokenColumns, check_distinct};
 use crate::options::{Options, Threads, strip_choice};
 use crate::tokens::Source;
@@ -25,6 +25,8 @@ type Named<'a> = Vec<(&'a str, ArrayRef)>;
 
 /// Builds the fields of one chunk of the result, other than `errors`.
 trait Results {
+    /// Called first, with the size of all the sources to come.
+    fn expect(&mut self, _source_bytes: usize) {}
     /// `None` stands for a null source, or one that was refused.
     fn push(&mut self, row: Option<(Source, &Tokens)>);
     fn finish(&mut self) -> Named<'_>;
@@ -112,6 +114,8 @@ fn map_column<R: Results>(
 
 fn map_piece(piece: &Piece, options: Options, mut results: impl Results) -> ArrayRef {
     let mut errors = Errors::default();
+    let sizes = piece.iter().flatten().map(|source| source.bytes().len());
+    results.expect(sizes.sum::<usize>().min(2 * PIECE_BYTES));
     for &row in piece {
         let before = errors.lines.len();
         match row.map(|source| (source, lex_within_limit(source, options))) {
@@ -195,6 +199,10 @@ struct TokenLists<'a> {
 }
 
 impl Results for TokenLists<'_> {
+    fn expect(&mut self, source_bytes: usize) {
+        self.columns.expect(source_bytes);
+    }
+
     fn push(&mut self, row: Option<(Source, &Tokens)>) {
         self.lengths.push(row.map(|(_, tokens)| {
             self.columns.extend(tokens);

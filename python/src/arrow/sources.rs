@@ -17,7 +17,7 @@ pub const MAX_ERRORS: usize = 1 << 20;
 
 /// A piece ends once it has this many bytes or rows. Each becomes one chunk of the result, which
 /// keeps offsets far from overflowing, however large the column.
-const PIECE_BYTES: usize = 1 << 20;
+pub const PIECE_BYTES: usize = 1 << 20;
 const PIECE_ROWS: usize = 1 << 16;
 
 /// A null is `None`.

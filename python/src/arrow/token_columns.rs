@@ -89,6 +89,15 @@ impl TokenColumns {
             .any(|&it| self.has(it))
     }
 
+    /// Makes room for the likely tokens of this much source, which spares copying as columns grow.
+    pub fn expect(&mut self, source_bytes: usize) {
+        let room = |is_chosen| if is_chosen { source_bytes / 4 } else { 0 };
+        let (text, positions) = (room(self.has(Attribute::Text)), room(self.has_positions()));
+        self.text.reserve(5 * text);
+        self.text_offsets.reserve(text);
+        self.positions.iter_mut().for_each(|column| column.reserve(positions));
+    }
+
     pub fn text_len(&self) -> usize {
         self.text.len()
     }

@@ -1,90 +1,129 @@
-//! Makes the `TokenInfo` objects of a batch, sharing what neighbours have in common.
-
-use std::collections::VecDeque;
-use std::sync::PoisonError;
+//! Makes `TokenInfo` objects, sharing what neighbours have in common and reusing what is dropped.
 
 use pylex::{Kind, Located, Position, Tokens};
 use pyo3::prelude::*;
 use pyo3::types::{PyInt, PyString, PyTuple};
 
 use super::standard::Standard;
+use super::strings::StringCache;
 
-/// Appends the objects for `tokens` of `batch`. `pushed` is the line that `readline` gave last.
-#[inline]
-pub fn build<'py>(
-    py: Python<'py>,
-    standard: &Standard,
-    batch: &Tokens,
-    pushed: Option<&Bound<'py, PyString>>,
-    tokens: impl Iterator<Item = Located>,
-    out: &mut VecDeque<Py<PyAny>>,
-) -> PyResult<()> {
-    // No Python code runs while this is held: from 3.12, allocating never starts a collection.
-    let mut strings = standard.strings.lock().unwrap_or_else(PoisonError::into_inner);
-    let mut positions = Positions::default();
-    let mut line = None;
-    for Located { token, start, end } in tokens {
-        let rows = (start.row, end.row);
-        let line = match &mut line {
-            Some((held, string)) if *held == rows => string,
-            stale => &mut stale.insert((rows, line_string(py, batch, rows, token, pushed))).1,
-        };
-        let fields = [
-            standard.number(py, token.kind),
-            strings.get(py, batch.source(), token.span()).into_any(),
-            positions.tuple(py, start)?,
-            positions.tuple(py, end)?,
-            line.clone().into_any(),
-        ];
-        out.push_back(standard.token_info.instance(py, fields)?.unbind());
-    }
-    Ok(())
+const TYPE: usize = 0;
+const STRING: usize = 1;
+const START: usize = 2;
+const END: usize = 3;
+const LINE: usize = 4;
+
+#[derive(Default)]
+pub struct Infos {
+    /// The last two tokens, older first. A `for` loop has let go of the older one.
+    pub recent: [Option<Py<PyAny>>; 2],
+    strings: StringCache,
+    numbers: Numbers,
+    /// The first and last row of the last token, and the text of those rows.
+    line: Option<((usize, usize), Py<PyString>)>,
+    /// The end of the last token that was made anew, where the next one often starts.
+    last_end: Option<(Position, Py<PyAny>)>,
 }
 
-pub fn encoding_token<'py>(
-    standard: &Standard,
-    name: Bound<'py, PyString>,
-) -> PyResult<Bound<'py, PyAny>> {
+impl Infos {
+    /// Lets the tokens of `row` have the string that `readline` gave.
+    #[inline]
+    pub fn share_line(&mut self, row: usize, line: Bound<PyString>) {
+        let py = line.py();
+        replace(py, &mut self.line, (row, row), line.unbind());
+    }
+
+    #[inline]
+    pub fn make(
+        &mut self,
+        py: Python,
+        standard: &Standard,
+        batch: &Tokens,
+        located: Located,
+    ) -> PyResult<Py<PyAny>> {
+        let Located { token, start, end } = located;
+        let rows = (start.row, end.row);
+        let line = match &self.line {
+            Some((held, line)) if *held == rows => line,
+            _ => replace(py, &mut self.line, rows, PyString::new(py, batch.line(token)).unbind()),
+        };
+        let (number, line) = (standard.number(py, token.kind), line.bind(py).clone().into_any());
+        let string = self.strings.get(py, batch.source(), token.span()).into_any();
+
+        self.recent.swap(0, 1);
+        let slot = &mut self.recent[1];
+        if let Some(old) = slot
+            && let Some(mut info) = standard.token_info.unshared(py, old)
+        {
+            info.set(TYPE, number);
+            info.set(STRING, string);
+            info.set(LINE, line);
+            for (field, position) in [(START, start), (END, end)] {
+                let [row, column] = self.numbers.of(py, standard, position);
+                if let Some(mut pair) = info.inner(field) {
+                    pair.set(0, row);
+                    pair.set(1, column);
+                } else {
+                    info.set(field, PyTuple::new(py, [row, column])?.into_any());
+                }
+            }
+            return Ok(old.clone_ref(py));
+        }
+
+        let mut pair = |position| {
+            PyTuple::new(py, self.numbers.of(py, standard, position)).map(Bound::into_any)
+        };
+        let start = match &self.last_end {
+            Some((held, shared)) if *held == start => shared.bind(py).clone(),
+            _ => pair(start)?,
+        };
+        let end = replace(py, &mut self.last_end, end, pair(end)?.unbind()).bind(py).clone();
+        let info = standard.token_info.instance(py, [number, string, start, end, line])?.unbind();
+        if let Some(old) = slot.replace(info.clone_ref(py)) {
+            old.drop_ref(py);
+        }
+        Ok(info)
+    }
+}
+
+pub fn encoding_token(standard: &Standard, name: Bound<PyString>) -> PyResult<Py<PyAny>> {
     let py = name.py();
     let (nowhere, line) = (PyTuple::new(py, [0, 0])?.into_any(), PyString::new(py, "").into_any());
-    standard.token_info.instance(
-        py,
-        [standard.number(py, Kind::ENCODING), name.into_any(), nowhere.clone(), nowhere, line],
-    )
+    let fields =
+        [standard.number(py, Kind::ENCODING), name.into_any(), nowhere.clone(), nowhere, line];
+    standard.token_info.instance(py, fields).map(Bound::unbind)
 }
 
-fn line_string<'py>(
-    py: Python<'py>,
-    batch: &Tokens,
-    rows: (usize, usize),
-    token: pylex::Token,
-    pushed: Option<&Bound<'py, PyString>>,
-) -> Bound<'py, PyString> {
-    let text = if rows.0 == rows.1 { batch.row(rows.0) } else { batch.line(token) };
-    let same = pushed.filter(|it| {
-        it.is_exact_instance_of::<PyString>() && it.to_str().is_ok_and(|it| it == text)
-    });
-    same.map_or_else(|| PyString::new(py, text), Bound::clone)
-}
-
-/// The last row number and the last position made. A token often starts where the last ended.
+/// The object for the last row number.
 #[derive(Default)]
-struct Positions<'py> {
-    row: Option<(usize, Bound<'py, PyInt>)>,
-    last: Option<(Position, Bound<'py, PyAny>)>,
+struct Numbers(Option<(usize, Py<PyInt>)>);
+
+impl Numbers {
+    #[inline(always)]
+    fn of<'py>(
+        &mut self,
+        py: Python<'py>,
+        standard: &Standard,
+        Position { row, column }: Position,
+    ) -> [Bound<'py, PyAny>; 2] {
+        let row = match &self.0 {
+            Some((held, number)) if *held == row => number,
+            _ => replace(py, &mut self.0, row, PyInt::new(py, row).unbind()),
+        };
+        [row.bind(py).clone().into_any(), standard.integer(py, column)]
+    }
 }
 
-impl<'py> Positions<'py> {
-    #[inline]
-    fn tuple(&mut self, py: Python<'py>, position: Position) -> PyResult<Bound<'py, PyAny>> {
-        if let Some((_, tuple)) = self.last.as_ref().filter(|last| last.0 == position) {
-            return Ok(tuple.clone());
-        }
-        let row = match &mut self.row {
-            Some((held, row)) if *held == position.row => row,
-            stale => &mut stale.insert((position.row, PyInt::new(py, position.row))).1,
-        };
-        let tuple = (&*row, position.column as i64).into_pyobject(py)?.into_any();
-        Ok(self.last.insert((position, tuple)).1.clone())
+/// Fills a cache of one entry. Dropping a `Py` without the token would look up the thread's state.
+#[inline]
+fn replace<'a, K, T>(
+    py: Python,
+    slot: &'a mut Option<(K, Py<T>)>,
+    key: K,
+    value: Py<T>,
+) -> &'a Py<T> {
+    if let Some((_, old)) = slot.take() {
+        old.drop_ref(py);
     }
+    &slot.insert((key, value)).1
 }

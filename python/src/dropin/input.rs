@@ -50,6 +50,10 @@ impl Input {
             },
         };
         self.lines_read += 1;
+        if self.lines_read.is_multiple_of(1024) {
+            // `list(tokens)` may run no Python code that would notice Ctrl-C.
+            py.check_signals()?;
+        }
         let wrong_type =
             |name| PyTypeError::new_err(format!("readline() returned a non-{name} object"));
         let Some(codec) = &self.codec else {

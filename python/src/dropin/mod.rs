@@ -5,35 +5,40 @@ mod input;
 mod standard;
 mod strings;
 
-use std::collections::VecDeque;
 use std::ffi::CString;
+use std::ops::Range;
 
-use pylex::Lines;
+use pylex::{Lines, Located};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::PyString;
 use pyo3::{PyTraverseError, PyVisit};
 
+use self::infos::{Infos, encoding_token};
 use self::input::Input;
 use self::standard::Standard;
 
-/// The most objects that are made ahead, which bounds the memory for a very long line.
-const MAX_READY: usize = 1024;
+/// The most tokens that are located ahead, which bounds the memory for a very long line.
+const MAX_LOCATED: usize = 1024;
 
 /// Yields `TokenInfo` tuples. Like a generator, it is over after an exception.
 #[pyclass(module = "pylex._native", weakref)]
 pub struct TokenIterator {
-    ready: VecDeque<Py<PyAny>>,
     running: Option<Box<Running>>,
 }
 
 struct Running {
+    standard: &'static Standard,
     input: Input,
     needs_encoding: bool,
     lines: Lines,
-    /// The tokens of the current batch that have not been made yet.
-    unmade: std::ops::Range<usize>,
-    /// To be raised after them.
+    infos: Infos,
+    /// The next tokens of the current batch, and how many of them have been given out.
+    located: Vec<Located>,
+    given: usize,
+    /// The batch's tokens after those.
+    unlocated: Range<usize>,
+    /// To be raised after the batch.
     error: Option<PyErr>,
 }
 
@@ -61,25 +66,26 @@ pub fn tokenize_decoded(
 
 impl TokenIterator {
     fn new(py: Python, input: Input, needs_encoding: bool) -> PyResult<Self> {
-        let lines = Standard::get(py)?.lexer.lines();
-        let running = Running { input, needs_encoding, lines, unmade: 0..0, error: None };
-        Ok(Self { ready: VecDeque::with_capacity(32), running: Some(Box::new(running)) })
+        let standard = Standard::get(py)?;
+        let (lines, infos, located) =
+            (standard.lexer.lines(), Infos::default(), Vec::with_capacity(16));
+        let running = Running {
+            standard,
+            input,
+            needs_encoding,
+            lines,
+            infos,
+            located,
+            given: 0,
+            unlocated: 0..0,
+            error: None,
+        };
+        Ok(Self { running: Some(Box::new(running)) })
     }
 
-    fn exclusive<'py>(this: &Bound<'py, Self>) -> PyResult<PyRefMut<'py, Self>> {
-        this.try_borrow_mut().map_err(|_| PyValueError::new_err("generator already executing"))
-    }
-
-    #[inline(never)]
-    fn refill(&mut self, py: Python) -> PyResult<()> {
-        while self.ready.is_empty()
-            && let Some(mut running) = self.running.take()
-        {
-            if running.advance(py, &mut self.ready)? {
-                self.running = Some(running);
-            }
-        }
-        Ok(())
+    #[inline]
+    fn exclusive<'a>(this: &'a Bound<Self>) -> PyResult<PyClassGuardMut<'a, Self>> {
+        this.extract().map_err(|_| PyValueError::new_err("generator already executing"))
     }
 }
 
@@ -91,10 +97,14 @@ impl TokenIterator {
 
     fn __next__(this: &Bound<Self>) -> PyResult<Option<Py<PyAny>>> {
         let mut iterator = Self::exclusive(this)?;
-        if iterator.ready.is_empty() {
-            iterator.refill(this.py())?;
+        let Some(running) = &mut iterator.running else { return Ok(None) };
+        match running.next(this.py()) {
+            Ok(Some(info)) => Ok(Some(info)),
+            last => {
+                iterator.running = None;
+                last
+            }
         }
-        Ok(iterator.ready.pop_front())
     }
 
     /// Ends the iteration and lets go of `readline`.
@@ -103,71 +113,82 @@ impl TokenIterator {
     }
 
     fn __traverse__(&self, visit: PyVisit) -> Result<(), PyTraverseError> {
-        visit.call(self.running.as_ref().map(|running| &running.input.readline))
+        let Some(running) = &self.running else { return Ok(()) };
+        visit.call(&running.input.readline)?;
+        running.infos.recent.iter().try_for_each(|info| visit.call(info))
     }
 
     fn __clear__(&mut self) {
-        self.ready.clear();
         self.running = None;
     }
 }
 
 impl Running {
-    /// Makes some more tokens, reading a line only if it has none. Returns whether there is more.
-    fn advance(&mut self, py: Python, ready: &mut VecDeque<Py<PyAny>>) -> PyResult<bool> {
-        let standard = Standard::get(py)?;
-        if std::mem::take(&mut self.needs_encoding) {
-            let name = self.input.detect_encoding(py, standard)?;
-            ready.push_back(infos::encoding_token(standard, name)?.unbind());
-        } else if !self.unmade.is_empty() {
-            let batch = self.lines.batch();
-            let tokens = self.unmade.by_ref().take(MAX_READY).filter_map(|index| batch.get(index));
-            infos::build(
-                py,
-                standard,
-                batch,
-                None,
-                tokens.map(|token| batch.locate(token)),
-                ready,
-            )?;
-        } else if let Some(error) = self.error.take() {
-            return Err(error);
-        } else if self.lines.is_done() {
-            return Ok(false);
-        } else {
-            // `list(tokens)` runs no Python code that would notice Ctrl-C.
-            py.check_signals()?;
-            let line = self.input.read(py)?;
-            self.lex(standard, &line, ready)?;
+    #[inline]
+    fn next(&mut self, py: Python) -> PyResult<Option<Py<PyAny>>> {
+        if self.given == self.located.len() {
+            if std::mem::take(&mut self.needs_encoding) {
+                return encoding_token(
+                    self.standard,
+                    self.input.detect_encoding(py, self.standard)?,
+                )
+                .map(Some);
+            }
+            self.locate_more(py)?;
         }
-        Ok(true)
+        let Some(&located) = self.located.get(self.given) else { return Ok(None) };
+        self.given += 1;
+        self.infos.make(py, self.standard, self.lines.batch(), located).map(Some)
     }
 
-    fn lex(
-        &mut self,
-        standard: &Standard,
-        line: &Bound<PyString>,
-        ready: &mut VecDeque<Py<PyAny>>,
-    ) -> PyResult<()> {
-        let (py, batch) = (line.py(), self.lines.push(line.to_str()?));
+    /// Refills `located`, reading lines only while there is no token. It stays empty at the end.
+    #[inline(never)]
+    fn locate_more(&mut self, py: Python) -> PyResult<()> {
+        self.located.clear();
+        self.given = 0;
+        if !self.unlocated.is_empty() {
+            let batch = self.lines.batch();
+            let tokens =
+                self.unlocated.by_ref().take(MAX_LOCATED).filter_map(|index| batch.get(index));
+            self.located.extend(tokens.map(|token| batch.locate(token)));
+        }
+        while self.located.is_empty() {
+            if let Some(error) = self.error.take() {
+                return Err(error);
+            } else if self.lines.is_done() {
+                break;
+            }
+            let line = self.input.read(py)?;
+            self.lex(line)?;
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn lex(&mut self, line: Bound<PyString>) -> PyResult<()> {
+        let (py, text) = (line.py(), line.to_str()?);
+        let batch = self.lines.push(text);
         let mut count = batch.len();
-        self.error = batch.errors().first().map(|error| standard.error(py, batch, error));
+        self.error = batch.errors().first().map(|error| self.standard.error(py, batch, error));
         for warning in batch.warnings() {
-            if let Err(error) = standard.warn(py, warning) {
+            if let Err(error) = self.standard.warn(py, warning) {
                 let precedes =
                     |token: &pylex::Token| batch.origin() + token.span().end <= warning.span.start;
                 (count, self.error) = (batch.iter().take_while(precedes).count(), Some(error));
                 break;
             }
         }
-        self.unmade = count.min(MAX_READY)..count;
-        infos::build(
-            py,
-            standard,
-            batch,
-            Some(line),
-            batch.located().take(self.unmade.start),
-            ready,
-        )
+        self.unlocated = count.min(MAX_LOCATED)..count;
+        self.located.extend(batch.located().take(self.unlocated.start));
+
+        // Usually the batch is just this line, and it is one row.
+        if let Some(first) = self.located.first()
+            && batch.source().len() == text.len()
+            && batch.row(first.start.row).len() == text.len()
+            && line.is_exact_instance_of::<PyString>()
+        {
+            self.infos.share_line(first.start.row, line);
+        }
+        Ok(())
     }
 }

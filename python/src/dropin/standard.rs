@@ -1,14 +1,12 @@
 //! What the drop-in takes from the standard `tokenize` module, and its errors in that module's form.
 
-use std::sync::Mutex;
-
 use pylex::{Error, ErrorClass, Kind, Lexer, Mode, Target, Tokens, Warning};
 use pyo3::PyTypeInfo;
 use pyo3::exceptions::{PyImportError, PySyntaxWarning};
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
+use pyo3::types::PyInt;
 
-use super::strings::StringCache;
 use crate::errors::syntax_error_class;
 use crate::tuples::TupleClass;
 
@@ -18,7 +16,8 @@ pub struct Standard {
     pub token_info: TupleClass,
     /// The number of each kind's generic kind.
     numbers: Vec<Py<PyAny>>,
-    pub strings: Mutex<StringCache>,
+    /// The integers that most columns are.
+    integers: Vec<Py<PyAny>>,
     pub detect_encoding: Py<PyAny>,
     token_error: Py<PyAny>,
 }
@@ -39,7 +38,7 @@ impl Standard {
             lexer: Lexer::new().mode(Mode::Tokenize).target(target),
             token_info: TupleClass::new(module.getattr("TokenInfo")?.cast_into()?)?,
             numbers: Kind::ALL.iter().map(number).collect::<PyResult<_>>()?,
-            strings: Mutex::default(),
+            integers: (0..256).map(|value| PyInt::new(py, value).into_any().unbind()).collect(),
             detect_encoding: module.getattr("detect_encoding")?.unbind(),
             token_error: module.getattr("TokenError")?.unbind(),
         })
@@ -48,6 +47,13 @@ impl Standard {
     #[inline]
     pub fn number<'py>(&self, py: Python<'py>, kind: Kind) -> Bound<'py, PyAny> {
         self.numbers[kind as usize].bind(py).clone()
+    }
+
+    #[inline]
+    pub fn integer<'py>(&self, py: Python<'py>, value: usize) -> Bound<'py, PyAny> {
+        self.integers
+            .get(value)
+            .map_or_else(|| PyInt::new(py, value).into_any(), |it| it.bind(py).clone())
     }
 
     pub fn error(&self, py: Python, batch: &Tokens, error: &Error) -> PyErr {

@@ -1,21 +1,39 @@
 //! Shares the string objects of short tokens, which are nearly all tokens and mostly repeat.
 
 use std::ops::Range;
+use std::sync::Mutex;
 
 use pyo3::prelude::*;
 use pyo3::types::PyString;
 
-const SLOT_BITS: u32 = 12;
+const SLOT_BITS: u32 = 10;
 
 /// A fixed table in which a new string takes the place of any other that hashes alike.
 pub struct StringCache {
-    /// The text, padded with NULs, which no token holds.
-    slots: Box<[(u128, Option<Py<PyString>>)]>,
+    slots: Slots,
 }
+
+/// The key is the text, padded with NULs, which no token holds.
+type Slots = Box<[(u128, Option<Py<PyString>>)]>;
+
+/// Caches that no iterator has at the moment. Taking one out spares a lock for each token.
+static IDLE: Mutex<Vec<Slots>> = Mutex::new(Vec::new());
+const MAX_IDLE: usize = 4;
 
 impl Default for StringCache {
     fn default() -> Self {
-        Self { slots: (0..1 << SLOT_BITS).map(|_| (0, None)).collect() }
+        let idle = IDLE.lock().ok().and_then(|mut idle| idle.pop());
+        Self { slots: idle.unwrap_or_else(|| (0..1 << SLOT_BITS).map(|_| (0, None)).collect()) }
+    }
+}
+
+impl Drop for StringCache {
+    fn drop(&mut self) {
+        if let Ok(mut idle) = IDLE.lock()
+            && idle.len() < MAX_IDLE
+        {
+            idle.push(std::mem::take(&mut self.slots));
+        }
     }
 }
 
