@@ -61,3 +61,9 @@ pub use token::{Kind, Position, Token};
 pub use tokens::{Iter, Tokens};
 pub use tools::{LineCounts, Strip, untokenize, untokenize_pairs};
 pub use vector::Level;
+
+/// Runs the Rust examples of the README and the manual.
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+#[doc = include_str!("../docs/library.md")]
+struct Manual;
