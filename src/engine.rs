@@ -7,12 +7,13 @@ use fearless_simd::{Simd, dispatch};
 
 use crate::columns::{Columns, MAX_REPEATS, STRIDE};
 use crate::dialect::Dialect;
-use crate::error::{Error, ErrorKind};
+use crate::error::Error;
 use crate::layout::fstring::Templates;
-use crate::layout::recovery::Lookahead;
-use crate::layout::{Layout, Output, Stopped, Unfinished};
+use crate::layout::recovery::{Lookahead, put_innermost_unclosed_first};
+use crate::layout::{Layout, Stopped, Unfinished};
+use crate::output::Output;
 use crate::scan::raw::{Findings, RawTokens, Sink, marker};
-use crate::scan::{Scanner, Shortcut};
+use crate::scan::{Scanner, Shortcut, nul};
 use crate::source::{Source, end_of_line};
 use crate::token::Kind;
 use crate::vector::{Level, outlined};
@@ -160,16 +161,12 @@ impl Run<'_> {
         let first_new = self.out.tokens.len();
         self.scratch.raw.clear();
 
-        // A NUL, which also stands for a byte that did not decode, is a fault even in a string or
-        // a comment, and comes before the tokens of its line.
         let mut searched = from;
-        while let Some(nul) = memchr::memchr(0, &bytes[searched..]).map(|at| searched + at) {
-            let line_start = memchr::memrchr2(b'\n', b'\r', &bytes[searched..nul])
-                .map_or(searched, |at| searched + at + 1);
+        while let Some((line_start, offset)) = nul::find(bytes, searched) {
             self.scan(simd, &Window { bytes: &bytes[..line_start], ..*window })?;
-            self.sink().mark(marker::URGENT_FAULT, nul_error(window, nul), line_start);
+            self.sink().mark(marker::URGENT_FAULT, nul::error(window, offset), line_start);
             self.lay_out(simd, window)?;
-            searched = end_of_line(bytes, nul);
+            searched = end_of_line(bytes, offset);
         }
         self.scan(simd, window)?;
         if is_last {
@@ -178,7 +175,7 @@ impl Run<'_> {
             self.lay_out(simd, window)?;
         }
         if self.engine.layout.has_failed {
-            condemn_tokens_with_nul(bytes, &mut self.out.tokens, first_new);
+            nul::condemn_tokens(bytes, &mut self.out.tokens, first_new);
         }
         Ok(())
     }
@@ -286,14 +283,8 @@ impl Run<'_> {
         lookahead.give_up(window, layout, unfinished.is_some());
         self.lay_out(simd, window)?;
         self.engine.layout.finish(window, unfinished, self.out)?;
-        // Without recovery the error is that of the innermost bracket, so it goes first.
-        let is_unclosed = |error: &Error| {
-            matches!(error.kind, ErrorKind::NeverClosed(_) | ErrorKind::EofInStatement)
-        };
-        if let Some(innermost) =
-            self.out.errors.iter().rposition(is_unclosed).filter(|_| is_first_error)
-        {
-            self.out.errors[..=innermost].rotate_right(1);
+        if is_first_error {
+            put_innermost_unclosed_first(&mut self.out.errors);
         }
         Ok(())
     }
@@ -313,35 +304,5 @@ fn make_room(tokens: &mut Columns, batch: usize, scanned: usize, len: usize) {
         // Files open with licences and docstrings, so their start promises too few.
         let expected = (expected + expected / 4).max(rest as usize / 6);
         tokens.set_spare(needed + expected.max(tokens.len() / 2));
-    }
-}
-
-#[cold]
-fn nul_error(window: &Window, nul: usize) -> Error {
-    let source = window.source;
-    let like_module = window.dialect.reports_like_module();
-    let byte = source.transcript().and_then(|it| it.undecodable_at(source.origin() + nul));
-    if let (Some(byte), Some(encoding)) = (byte, source.encoding()) {
-        let (encoding, line) = (encoding.name().into(), source.position(nul).row);
-        return window.error(ErrorKind::Undecodable { encoding, byte, line }, nul..nul + 1, nul);
-    }
-    let error = window.error(ErrorKind::NullByte { in_string: !like_module }, nul..nul + 1, nul);
-    Error { offset: if like_module { 0 } else { error.offset }, ..error }
-}
-
-/// Makes ERRORTOKEN of the strings and comments from `from` on that hold a NUL.
-#[cold]
-fn condemn_tokens_with_nul(bytes: &[u8], tokens: &mut Columns, from: usize) {
-    let (kinds, starts, ends) = tokens.slices_mut();
-    let Some(mut nul) = starts.get(from).map(|&start| start as usize) else { return };
-    let mut index = from;
-    let last_end = ends[ends.len() - 1] as usize;
-    while let Some(at) = memchr::memchr(0, &bytes[nul.min(last_end)..last_end]) {
-        nul += at;
-        index += ends[index..].partition_point(|&end| end as usize <= nul);
-        if starts[index] as usize <= nul {
-            kinds[index] = Kind::ERRORTOKEN as u8;
-        }
-        nul += 1;
     }
 }

@@ -29,6 +29,7 @@ mod vector;
 
 mod columns;
 mod dialect;
+mod output;
 mod source;
 mod window;
 

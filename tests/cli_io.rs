@@ -47,6 +47,31 @@ fn a_repositorys_gitignore_holds_in_its_subfolders() {
 }
 
 #[test]
+fn a_folder_beside_the_repository_keeps_its_own_gitignore() {
+    let files = [
+        ("repo/.git/HEAD", ""),
+        ("other/.gitignore", "a.py"),
+        ("other/a.py", ""),
+        ("other/b.py", ""),
+    ];
+    assert_eq!(Project::with(&files).run("tokens --format jsonl repo/../other").records().len(), 1);
+}
+
+#[test]
+fn standard_input_is_read_only_once() {
+    let outcome = Project::with(&[]).pipe("stats - -", "x\n");
+    assert_eq!(outcome.parts(), (2, "", "pylex: standard input can be read only once\n"));
+}
+
+#[test]
+fn a_closed_pipe_hides_no_earlier_trouble() {
+    let project = Project::with(&[("long.py", &"x\n".repeat(100_000))]);
+    let mut child = project.command("tokens missing.py long.py").spawn().unwrap();
+    drop(child.stdout.take());
+    assert_eq!(child.wait().unwrap().code(), Some(2));
+}
+
+#[test]
 fn output_is_the_same_for_any_thread_count() {
     let project = Project::with(&[]);
     for index in 0..120 {

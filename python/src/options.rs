@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::str::FromStr;
 
 use pylex::batch::{FileError, Walk};
-use pylex::{Lexer, Strip, UnknownName};
+use pylex::{Lexer, Mode, Strip, UnknownName};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
@@ -21,7 +21,11 @@ impl Options {
     #[new]
     #[pyo3(signature = (mode, target, recover, type_comments = false))]
     fn new(mode: &str, target: &str, recover: bool, type_comments: bool) -> PyResult<Self> {
-        let lexer = Lexer::new().mode(parse("mode", mode)?).target(parse("target", target)?);
+        let mode = parse("mode", mode)?;
+        if type_comments && mode != Mode::Parser {
+            return Err(PyValueError::new_err("type_comments needs mode=\"parser\""));
+        }
+        let lexer = Lexer::new().mode(mode).target(parse("target", target)?);
         Ok(Self { lexer: lexer.recover(recover).type_comments(type_comments), recovers: recover })
     }
 }

@@ -2,7 +2,6 @@
 
 use std::collections::VecDeque;
 use std::convert::Infallible;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
 
 use pylex::Lexer;
@@ -14,7 +13,7 @@ use crate::tokens::Tokens;
 
 /// A round ends after this many files or bytes, which bounds memory and the wait for Ctrl-C.
 const ROUND_FILES: usize = 2048;
-const ROUND_BYTES: usize = 8 << 20;
+const ROUND_BYTES: u64 = 8 << 20;
 
 /// Yields the `Tokens` of each file, in order.
 #[pyclass(frozen, module = "pylex._native")]
@@ -54,23 +53,22 @@ impl PathIterator {
 
 impl PathIterator {
     fn run_round(&self, found: &mut Found, ready: &mut VecDeque<Tokens>) {
-        let bytes_read = AtomicUsize::new(0);
+        let mut bytes = 0;
         let files = std::iter::from_fn(|| {
-            (bytes_read.load(Relaxed) < ROUND_BYTES).then(|| found.next())?
+            let file = (bytes < ROUND_BYTES).then(|| found.next())??;
+            bytes += file.as_ref().map_or(0, |path| path.metadata().map_or(0, |it| it.len()));
+            Some(file)
         });
         let Ok(()) = run_in_order(
             files.take(ROUND_FILES),
             self.threads,
             |loader: &mut Loader, file, outbox| {
                 let lexed = match file.and_then(|path| Ok((loader.load(&path)?, path))) {
-                    Ok((bytes, path)) => {
-                        bytes_read.fetch_add(bytes.len(), Relaxed);
-                        Tokens {
-                            tokens: self.lexer.lex_bytes(bytes).into_owned(),
-                            path: Some(path),
-                            failure: None,
-                        }
-                    }
+                    Ok((bytes, path)) => Tokens {
+                        tokens: self.lexer.lex_bytes(bytes).into_owned(),
+                        path: Some(path),
+                        failure: None,
+                    },
                     Err(FileError { path, cause }) => Tokens {
                         tokens: pylex::Tokens::default(),
                         path: Some(path),

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use pylex::{Kind, Lexer, Position};
 use pyo3::PyTypeInfo;
-use pyo3::exceptions::{PyIndexError, PySyntaxWarning, PyTypeError};
+use pyo3::exceptions::{PyIndexError, PyOverflowError, PySyntaxWarning, PyTypeError};
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyList, PyMemoryView, PySlice, PyString};
 
@@ -15,7 +15,7 @@ use crate::options::{Options, strip_choice};
 
 /// A `str` or a `bytes`. Both are immutable, so they can be read without the GIL.
 #[derive(Clone, Copy)]
-pub enum Source<'a> {
+enum Source<'a> {
     Text(&'a str),
     Bytes(&'a [u8]),
 }
@@ -34,14 +34,14 @@ impl<'a> Source<'a> {
         }
     }
 
-    pub fn bytes(self) -> &'a [u8] {
+    fn bytes(self) -> &'a [u8] {
         match self {
             Self::Text(text) => text.as_bytes(),
             Self::Bytes(bytes) => bytes,
         }
     }
 
-    pub fn lex(self, lexer: Lexer) -> pylex::Tokens<'a> {
+    fn lex(self, lexer: Lexer) -> pylex::Tokens<'a> {
         match self {
             Self::Text(text) => lexer.lex(text),
             Self::Bytes(bytes) => lexer.lex_bytes(bytes),
@@ -116,7 +116,10 @@ impl Tokens {
                 (0..range.slicelength as isize).map(|step| at(range.start + step * range.step));
             return Ok(PyList::new(py, tokens.collect::<PyResult<Vec<_>>>()?)?.into_any());
         }
-        let index: isize = index.extract()?;
+        let index = match index.extract::<isize>() {
+            Err(error) if error.is_instance_of::<PyOverflowError>(py) => isize::MAX,
+            index => index?,
+        };
         at(if index < 0 { index + len } else { index }).map(Bound::into_any)
     }
 

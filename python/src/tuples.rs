@@ -15,8 +15,8 @@ use pyo3::types::{PyTuple, PyType};
 
 pub struct TupleClass {
     class: Py<PyType>,
-    /// Whether [`Self::is_bare`] works on this interpreter.
-    sees_attributes: bool,
+    /// Whether [`Self::is_bare`] works on this interpreter, and a count of one means one owner.
+    can_refill: bool,
 }
 
 /// A tuple with no reference but the one borrowed here, so that changing it cannot be observed.
@@ -32,10 +32,12 @@ impl TupleClass {
         if !class.is_subclass_of::<PyTuple>()? {
             return Err(PyTypeError::new_err(format!("{class} is not a tuple class")));
         }
-        let mut this = Self { class: class.unbind(), sees_attributes: false };
+        let mut this = Self { class: class.unbind(), can_refill: false };
         let probe = this.instance(py, [])?;
-        this.sees_attributes =
-            this.is_bare(&probe) && probe.setattr("probe", 0).is_ok() && !this.is_bare(&probe);
+        this.can_refill = cfg!(not(Py_GIL_DISABLED))
+            && this.is_bare(&probe)
+            && probe.setattr("probe", 0).is_ok()
+            && !this.is_bare(&probe);
         Ok(this)
     }
 
@@ -67,7 +69,7 @@ impl TupleClass {
     ) -> Option<Unshared<'a>> {
         // SAFETY: `is_bare` checks that the object is of the class, and so a tuple.
         unsafe {
-            let is_ours = ffi::Py_REFCNT(instance.as_ptr()) == 1 && self.sees_attributes;
+            let is_ours = ffi::Py_REFCNT(instance.as_ptr()) == 1 && self.can_refill;
             (is_ours && self.is_bare(instance.bind(py))).then(|| Unshared::claim(instance.as_ptr()))
         }
     }

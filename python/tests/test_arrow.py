@@ -98,6 +98,13 @@ def test_every_column_type_row_for_row(kind):
         }
 
 
+def test_a_string_that_is_not_utf8_fails_only_its_row():
+    column = pa.array([b"a\xf0", b"x = '\xff'\n", b"x\n"]).view(pa.string())
+    rows = values(pylex.arrow.strip(column))
+    assert [row["source"] for row in rows] == [None, None, "x\n"]
+    assert "utf-8" in rows[0]["errors"][0]["message"]
+
+
 def test_options_and_empty_columns():
     (row,) = values(pylex.arrow.line_counts(pa.array(["$\n#\n$\n"]), recover=True, mode="parser"))
     assert (row["code"], row["comment"], len(row["errors"])) == (2, 1, 2)

@@ -40,7 +40,7 @@ def test_tokens_are_a_sequence():
     assert [t.keyword for t in tokens[:4]] == ["hard", None, None, "soft"]
     assert (tokens[-1].type, tokens[2].exact_type, tokens[1].span) == ("ENDMARKER", "COLON", (3, 5))
     assert tokens[::-1] == list(reversed(tokens)) == list(tokens)[::-1]
-    for index in (6, -7):
+    for index in (6, -7, 10**30):
         with pytest.raises(IndexError):
             tokens[index]
 
@@ -86,6 +86,7 @@ def test_line_counts_and_strip():
         pylex.strip(source.encode("latin-1"), docstrings=True)
         == b'# coding: latin-1\n\n\nx = "\xe9"\n'
     )
+    assert pylex.strip("f'a\ny  # why\n", recover=True) == "f'a\ny\n"
     with pytest.raises(SyntaxError):
         pylex.strip("'")
 

@@ -1,5 +1,6 @@
 //! Finds the Python files in folders.
 
+use std::error::Error;
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -50,8 +51,11 @@ impl Walk {
         include: Gitignore,
         exclude: Gitignore,
     ) -> impl Iterator<Item = Found> + use<> {
+        // To `ignore`, this name means standard input.
+        let root = if root.as_os_str() == "-" { Path::new(".").join(root) } else { root };
         // Outside a repository, the ignore files within the folder count, and none above it.
-        let in_repository = std::path::absolute(&root)
+        let in_repository = root
+            .canonicalize()
             .is_ok_and(|root| root.ancestors().any(|it| it.join(".git").exists()));
         let (enters_hidden, base) = (self.hidden || self.no_ignore, root.clone());
         let is_wanted = move |entry: &DirEntry| {
@@ -117,7 +121,16 @@ fn walk_error(error: ignore::Error, path: &Path) -> Option<FileError> {
         ignore::Error::WithPath { path, err } => walk_error(*err, &path),
         ignore::Error::WithDepth { err, .. } => walk_error(*err, path),
         ignore::Error::Io(error) => {
-            Some(FileError { path: path.into(), cause: error.kind().into() })
+            {
+                // The system's error is wrapped in one that repeats the path.
+                let code = error
+                    .source()
+                    .and_then(|inner| inner.downcast_ref::<io::Error>()?.raw_os_error());
+                Some(FileError {
+                    path: path.into(),
+                    cause: code.map_or(error, io::Error::from_raw_os_error),
+                })
+            }
         }
         _ => None,
     }

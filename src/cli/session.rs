@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::args::Files;
-use super::job::{Job, Report, Tally};
+use super::job::{Job, Report, Status, Tally};
 use crate::batch::{FileError, Loader, run_in_order};
 
 /// A run that is over sooner shows no progress.
@@ -20,6 +20,9 @@ pub(super) fn for_each_source(
     files: &Files,
     work: impl Fn(&mut Job, &mut Loader) + Sync,
 ) -> io::Result<Tally> {
+    if paths.iter().filter(|path| path.as_os_str() == "-").count() > 1 {
+        return Err(io::Error::other("standard input can be read only once"));
+    }
     let tally = for_each(files.walk().files(paths)?, files.threads, work)?;
     if tally.files + tally.unreadable == 0 {
         let hint = "hidden folders and what .gitignore lists are skipped without --no-ignore";
@@ -53,7 +56,10 @@ pub(super) fn for_each(
     }
     match outcome.and_then(|()| printer.stdout.flush()) {
         // The errors found before the reader left still count.
-        Err(error) if error.kind() == io::ErrorKind::BrokenPipe && printer.tally.errors > 0 => {
+        Err(error)
+            if error.kind() == io::ErrorKind::BrokenPipe
+                && printer.tally.status() != Status::Clean =>
+        {
             Ok(Tally { is_cut_short: true, ..printer.tally })
         }
         outcome => outcome.map(|()| printer.tally).map_err(in_writing),

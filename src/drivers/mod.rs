@@ -142,7 +142,8 @@ impl Lexer {
         tokens
     }
 
-    /// Lexes the bytes of any reader in batches, holding little more than the longest line or token.
+    /// Lexes the bytes of any reader in batches, holding little more than the longest line or token
+    /// or, with [recovery](Self::recover), the longest bracket.
     pub fn reader<R: Read>(self, reader: R) -> Reader<R> {
         Reader::new(self.stream(), reader)
     }

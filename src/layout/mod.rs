@@ -6,6 +6,7 @@
 
 mod brackets;
 mod comments;
+mod ending;
 pub(crate) mod fstring;
 pub(crate) mod indent;
 pub(crate) mod recovery;
@@ -18,30 +19,15 @@ use fearless_simd::prelude::*;
 use fearless_simd::{mask8x64, u8x64};
 
 use self::brackets::Brackets;
+pub(crate) use self::ending::Unfinished;
 use self::indent::{Change, Indents, Width};
-use crate::columns::Columns;
-use crate::error::{Error, ErrorKind, Warning};
+use crate::error::{Error, ErrorKind};
+use crate::output::Output;
 use crate::scan::raw::{RawTokens, marker};
-use crate::source::{Source, end_of_line, is_line_end};
+use crate::source::{Source, end_of_line};
 use crate::token::{CLOSERS, Kind, OPENERS};
 use crate::vector::{BLOCK, Bits, any_of, below, between_toggles, first, load};
 use crate::window::Window;
-
-/// What the lexer delivers.
-#[derive(Clone, Default)]
-pub(crate) struct Output {
-    pub tokens: Columns,
-    pub errors: Vec<Error>,
-    pub warnings: Vec<Warning>,
-}
-
-impl Output {
-    pub fn clear(&mut self) {
-        self.tokens.truncate(0);
-        self.errors.clear();
-        self.warnings.clear();
-    }
-}
 
 /// Returned once an error has ended the lexing.
 pub(crate) struct Stopped {
@@ -313,80 +299,6 @@ impl Layout {
         Ok(())
     }
 
-    /// Ends the input. `unfinished` is the last line's join or open f-string field, if it has one.
-    #[inline]
-    pub fn finish(
-        &mut self,
-        window: &Window,
-        unfinished: Option<Unfinished>,
-        out: &mut Output,
-    ) -> Result<(), Stopped> {
-        if self.brackets.any_open() {
-            self.abandon_brackets(window, unfinished, out)?;
-        } else if let Some(Unfinished::Join(backslash)) = unfinished {
-            let error =
-                window.error_at_line_end(ErrorKind::EofAfterBackslash, backslash..backslash + 1);
-            self.report(window, self.in_module_words(window, error, unfinished), out)?;
-        } else if !window.dialect.implies_line_end() && !self.line_has_code {
-            self.measure_last_line(window, out)?;
-        }
-        let end = window.bytes.len() as u32;
-        for _ in 0..self.indents.len() {
-            out.tokens.push(Kind::DEDENT, end, end);
-        }
-        out.tokens.push(Kind::ENDMARKER, end, end);
-        Ok(())
-    }
-
-    /// Without a line end to make it blank, a last line of white space is indented: `eval(" ")`.
-    #[cold]
-    fn measure_last_line(&mut self, window: &Window, out: &mut Output) -> Result<(), Stopped> {
-        let line = self.line_start.min(window.bytes.len())..window.bytes.len();
-        let (text, width) = (&window.bytes[line.clone()], Width::of(&window.bytes[line.clone()]));
-        let is_blank = text.iter().all(|&byte| byte.is_ascii_whitespace() && !is_line_end(byte));
-        if is_blank && width.wide > 0 && width != self.indents.current() {
-            self.change_level(window, width, line, out)?;
-        }
-        Ok(())
-    }
-
-    #[cold]
-    fn abandon_brackets(
-        &mut self,
-        window: &Window,
-        unfinished: Option<Unfinished>,
-        out: &mut Output,
-    ) -> Result<(), Stopped> {
-        if !self.brackets.any_open() {
-            return Ok(());
-        }
-        let error = self.in_module_words(window, self.brackets.never_closed(window), unfinished);
-        self.brackets.clear();
-        self.report(window, error, out)
-    }
-
-    /// The `tokenize` module has one message for all unfinished statements, on the last row.
-    fn in_module_words(
-        &self,
-        window: &Window,
-        error: Error,
-        unfinished: Option<Unfinished>,
-    ) -> Error {
-        if !window.dialect.reports_like_module() {
-            return error;
-        }
-        // Its offset is the number of bytes that CPython still holds.
-        let offset = match unfinished {
-            Some(Unfinished::Join(_)) if !self.line_has_code => 0,
-            Some(_) => {
-                let last_line = window.source.row_around(window.bytes.len().saturating_sub(1));
-                last_line.len() + usize::from(window.lacks_line_end())
-            }
-            None => 0,
-        };
-        Error { kind: ErrorKind::EofInStatement, line: window.source.last_row(), offset, ..error }
-    }
-
     #[cold]
     fn report(&mut self, window: &Window, error: Error, out: &mut Output) -> Result<(), Stopped> {
         let at = if error.is_incomplete() { usize::MAX } else { error.span.end };
@@ -394,14 +306,6 @@ impl Layout {
         self.has_failed = true;
         if window.dialect.recovers { Ok(()) } else { Err(Stopped { at }) }
     }
-}
-
-/// What keeps the last line of the input from being complete, brackets aside.
-#[derive(Clone, Copy)]
-pub(crate) enum Unfinished {
-    /// A line join, by the offset of its backslash.
-    Join(usize),
-    Field,
 }
 
 /// The offset after the line end at `index`. An implied one is empty but takes up a byte.

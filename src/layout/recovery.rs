@@ -9,6 +9,7 @@ use std::ops::Range;
 
 use super::Layout;
 use super::brackets::MAX_DEPTH;
+use crate::error::{Error, ErrorKind};
 use crate::keyword::begins_statement;
 use crate::scan::raw::{RawTokens, marker};
 use crate::token::{Kind, closer_of};
@@ -62,7 +63,10 @@ impl Lookahead {
         }
     }
 
-    /// Takes all tokens out of `raw`, pairing brackets as the layout pass will.
+    /// Takes all tokens out of `raw`, to see how deep in brackets each is.
+    ///
+    /// This depth has no limit, unlike that of the layout pass, which will have abandoned most
+    /// unclosed brackets before they pile up.
     pub fn take(&mut self, window: &Window, raw: &mut RawTokens) {
         for index in 0..raw.len {
             let (code, was_open) = (raw.kinds[index], self.has_open_bracket());
@@ -126,6 +130,15 @@ impl Lookahead {
             self.waiting.push_back(token);
         }
         self.ready = self.waiting.len();
+    }
+}
+
+/// Without recovery, the one error of several unclosed brackets is that of the innermost.
+pub(crate) fn put_innermost_unclosed_first(errors: &mut [Error]) {
+    let is_unclosed =
+        |error: &Error| matches!(error.kind, ErrorKind::NeverClosed(_) | ErrorKind::EofInStatement);
+    if let Some(innermost) = errors.iter().rposition(is_unclosed) {
+        errors[..=innermost].rotate_right(1);
     }
 }
 

@@ -6,6 +6,7 @@
 mod classify;
 mod emit;
 mod lexeme;
+pub(crate) mod nul;
 mod numbers;
 pub(crate) mod raw;
 mod rules;

@@ -37,7 +37,11 @@ impl Tokens<'_> {
         String::from_utf8(bytes).expect("edits lie on token boundaries")
     }
 
-    /// As [`Self::stripped`], in the file's own encoding. `input` is what was lexed.
+    /// As [`Self::stripped`], in the file's own encoding.
+    ///
+    /// # Panics
+    ///
+    /// It may, unless `input` is the whole source that these tokens came from.
     pub fn stripped_bytes(&self, input: &[u8], what: Strip) -> Vec<u8> {
         let edits = edits(&self.with_trivia(), what).into_iter();
         apply(
@@ -52,11 +56,10 @@ impl Tokens<'_> {
 fn edits(tokens: &Tokens, what: Strip) -> Vec<Edit> {
     let docstrings = if what == Strip::Comments { Vec::new() } else { docstrings(tokens) };
     let mut docstrings = docstrings.iter().peekable();
-    let (mut edits, mut open_templates) = (Vec::<Edit>::new(), 0_usize);
+    let mut fstrings = tokens.fstring_spans().peekable();
+    let mut edits = Vec::<Edit>::new();
     for (index, token) in tokens.iter().enumerate() {
         let edited = edits.last().map_or(0, |edit| edit.0.end);
-        open_templates += usize::from(token.kind.is_template_start());
-        open_templates -= usize::from(token.kind.is_template_end());
         if let Some(docstring) = docstrings.next_if(|it| it.tokens.start == index) {
             edits.push(remove_docstring(tokens, docstring));
         } else if token.kind == Kind::COMMENT
@@ -64,11 +67,10 @@ fn edits(tokens: &Tokens, what: Strip) -> Vec<Edit> {
             && !is_directive(tokens, index, token)
         {
             // The blanks in `f"{x = }"` are part of the string's value.
-            let blanks = if open_templates > 0 {
-                0
-            } else {
-                blanks_before(tokens, token.span().start).len()
-            };
+            while fstrings.next_if(|span| span.end <= token.span().start).is_some() {}
+            let is_in_fstring = fstrings.peek().is_some_and(|span| span.start < token.span().start);
+            let blanks =
+                if is_in_fstring { 0 } else { blanks_before(tokens, token.span().start).len() };
             edits
                 .push(((token.span().start - blanks).max(edited)..token.span().end, String::new()));
         }

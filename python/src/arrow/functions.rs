@@ -13,10 +13,9 @@ use pyo3::prelude::*;
 use pyo3_arrow::PyChunkedArray;
 use pyo3_arrow::input::AnyArray;
 
-use super::sources::{MAX_ERRORS, PIECE_BYTES, Piece, is_binary, lex_within_limit, pieces};
+use super::sources::{Form, MAX_ERRORS, PIECE_BYTES, Piece, Sources, lex_row};
 use super::token_columns::{Attribute, TokenColumns, check_distinct};
 use crate::options::{Options, Threads, strip_choice};
-use crate::tokens::Source;
 
 /// Ctrl-C is noticed between rounds of this many pieces.
 const ROUND_PIECES: usize = 128;
@@ -28,7 +27,7 @@ trait Results {
     /// Called first, with the size of all the sources to come.
     fn expect(&mut self, _source_bytes: usize) {}
     /// `None` stands for a null source, or one that was refused.
-    fn push(&mut self, row: Option<(Source, &Tokens)>);
+    fn push(&mut self, row: Option<(&[u8], &Tokens)>);
     fn finish(&mut self) -> Named<'_>;
 }
 
@@ -71,10 +70,10 @@ pub fn column_strip(
     threads: Threads,
 ) -> PyResult<PyChunkedArray> {
     let what = strip_choice(docstrings);
-    map_column(py, sources, options, threads, |is_binary| Stripped {
+    map_column(py, sources, options, threads, |form| Stripped {
         options,
         what,
-        is_binary,
+        form,
         sources: BinaryBuilder::new(),
     })
 }
@@ -84,12 +83,12 @@ fn map_column<R: Results>(
     sources: AnyArray,
     options: Options,
     threads: Threads,
-    new_results: impl Fn(bool) -> R + Sync,
+    new_results: impl Fn(Form) -> R + Sync,
 ) -> PyResult<PyChunkedArray> {
     let (chunks, field) = sources.into_chunked_array()?.into_inner();
-    let is_binary = is_binary(field.data_type())?;
-    let map = |piece: Piece| map_piece(&piece, options, new_results(is_binary));
-    let (mut pieces, mut mapped) = (pieces(&chunks).peekable(), Vec::new());
+    let sources = Sources::new(&chunks, field.data_type())?;
+    let map = |piece: Piece| map_piece(&piece, sources.form, options, new_results(sources.form));
+    let (mut pieces, mut mapped) = (sources.pieces().peekable(), Vec::new());
     while pieces.peek().is_some() {
         py.check_signals()?;
         let Ok(()) = py.detach(|| {
@@ -112,13 +111,13 @@ fn map_column<R: Results>(
     PyChunkedArray::try_new(mapped, Arc::new(field))
 }
 
-fn map_piece(piece: &Piece, options: Options, mut results: impl Results) -> ArrayRef {
+fn map_piece(piece: &Piece, form: Form, options: Options, mut results: impl Results) -> ArrayRef {
     let mut errors = Errors::default();
-    let sizes = piece.iter().flatten().map(|source| source.bytes().len());
+    let sizes = piece.iter().flatten().map(|source| source.len());
     results.expect(sizes.sum::<usize>().min(2 * PIECE_BYTES));
     for &row in piece {
         let before = errors.lines.len();
-        match row.map(|source| (source, lex_within_limit(source, options))) {
+        match row.map(|source| (source, lex_row(source, form, options))) {
             Some((source, Ok(tokens))) => {
                 results.push(Some((source, &tokens)));
                 for error in tokens.errors().iter().take(MAX_ERRORS) {
@@ -203,7 +202,7 @@ impl Results for TokenLists<'_> {
         self.columns.expect(source_bytes);
     }
 
-    fn push(&mut self, row: Option<(Source, &Tokens)>) {
+    fn push(&mut self, row: Option<(&[u8], &Tokens)>) {
         self.lengths.push(row.map(|(_, tokens)| {
             self.columns.extend(tokens);
             tokens.len()
@@ -224,7 +223,7 @@ struct Counts {
 }
 
 impl Results for Counts {
-    fn push(&mut self, row: Option<(Source, &Tokens)>) {
+    fn push(&mut self, row: Option<(&[u8], &Tokens)>) {
         let counts = row.filter(|row| is_whole(row.1, self.options)).map(|row| row.1.line_counts());
         let counts = counts.map(|it| [it.code, it.comment, it.docstring, it.blank]);
         for (index, column) in self.columns.iter_mut().enumerate() {
@@ -241,23 +240,26 @@ impl Results for Counts {
 struct Stripped {
     options: Options,
     what: Strip,
-    is_binary: bool,
+    form: Form,
     sources: BinaryBuilder,
 }
 
 impl Results for Stripped {
-    fn push(&mut self, row: Option<(Source, &Tokens)>) {
+    fn push(&mut self, row: Option<(&[u8], &Tokens)>) {
         let row = row.filter(|row| is_whole(row.1, self.options));
-        self.sources.append_option(
-            row.map(|(source, tokens)| tokens.stripped_bytes(source.bytes(), self.what)),
-        );
+        self.sources
+            .append_option(row.map(|(source, tokens)| tokens.stripped_bytes(source, self.what)));
     }
 
     fn finish(&mut self) -> Named<'_> {
         let sources = self.sources.finish();
         vec![(
             "source",
-            if self.is_binary { Arc::new(sources) } else { Arc::new(StringArray::from(sources)) },
+            if self.form == Form::Binary {
+                Arc::new(sources)
+            } else {
+                Arc::new(StringArray::from(sources))
+            },
         )]
     }
 }

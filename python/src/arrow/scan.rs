@@ -3,7 +3,7 @@
 use std::iter::{from_fn, repeat_n};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, mpsc};
-use std::thread;
+use std::{process, thread};
 
 use arrow_array::builder::{ArrayBuilder, StringBuilder};
 use arrow_array::{ArrayRef, DictionaryArray, Int32Array, RecordBatch, RecordBatchIterator};
@@ -15,10 +15,9 @@ use pyo3::types::PyCapsule;
 use pyo3_arrow::PyRecordBatchReader;
 use pyo3_arrow::ffi::to_schema_pycapsule;
 
-use super::sources::{MAX_ERRORS, lex_within_limit};
+use super::sources::{Form, MAX_ERRORS, lex_row};
 use super::token_columns::{Attribute, TokenColumns, check_distinct};
 use crate::options::{Files, Found, Options, Threads};
-use crate::tokens::Source;
 
 /// One worker takes this many files at a time, and ends a batch after the file that fills it.
 const FILES_PER_JOB: usize = 64;
@@ -86,22 +85,31 @@ impl Scan {
         Rows::new(self).finish().schema()
     }
 
-    /// Lexes on other threads, which stop when the receiver is dropped.
-    fn start(self, mut found: Found) -> mpsc::Receiver<Batch> {
+    /// Lexes on other threads, which stop when the batches are dropped.
+    fn start(self, mut found: Found) -> impl Iterator<Item = Batch> {
         let (sender, receiver) = mpsc::sync_channel(2);
-        thread::spawn(move || {
-            let jobs = from_fn(|| {
+        let mut producer = Some(thread::Builder::new().spawn(move || {
+            let next_job = || {
                 Some(Vec::from_iter(found.by_ref().take(FILES_PER_JOB)))
                     .filter(|job| !job.is_empty())
-            });
-            run_in_order(
-                jobs,
-                self.threads,
-                |loader, job, outbox| self.run_job(loader, job, outbox),
-                |batch| sender.send(batch),
-            )
-        });
-        receiver
+            };
+            let work = |loader: &mut Loader, job, outbox: &mut Outbox<Batch>| {
+                self.run_job(loader, job, outbox)
+            };
+            run_in_order(from_fn(next_job), self.threads, work, |batch| sender.send(batch))
+        }));
+        let process = process::id();
+        from_fn(move || {
+            if process::id() != process {
+                return Some(Err(failure("a scan cannot go on after a fork")));
+            }
+            // The channel also closes if the producer dies, which must not pass for the end.
+            receiver.recv().ok().or_else(|| match producer.take()?.map(thread::JoinHandle::join) {
+                Ok(Ok(_)) => None,
+                Ok(Err(_)) => Some(Err(failure("the scan's thread has failed"))),
+                Err(cause) => Some(Err(cause.into())),
+            })
+        })
     }
 
     fn run_job(
@@ -113,7 +121,7 @@ impl Scan {
         let (mut rows, count) = (Rows::new(self), files.len());
         for (index, file) in files.into_iter().enumerate() {
             if let Err(message) = rows.add_file(loader, file) {
-                outbox.send(Err(ArrowError::ExternalError(message.into())), 0);
+                outbox.send(Err(failure(&message)), 0);
                 return;
             }
             if index + 1 == count
@@ -132,6 +140,10 @@ impl Scan {
     fn has(&self, choice: Choice) -> bool {
         self.chosen.iter().any(|entry| entry.1 == choice)
     }
+}
+
+fn failure(message: &str) -> ArrowError {
+    ArrowError::ExternalError(message.into())
 }
 
 /// One batch under way.
@@ -178,7 +190,7 @@ impl<'a> Rows<'a> {
     }
 
     fn add_source(&mut self, path: &Path, bytes: &[u8]) -> Result<(), String> {
-        let tokens = match lex_within_limit(Source::Bytes(bytes), self.scan.options) {
+        let tokens = match lex_row(bytes, Form::Binary, self.scan.options) {
             Ok(tokens) => tokens,
             Err(message) => {
                 return self.add_error(

@@ -1,14 +1,15 @@
 //! Reads a column of sources of any string or binary type, and cuts it into pieces of work.
 
+use std::sync::Arc;
+
 use arrow_array::cast::AsArray;
-use arrow_array::{Array, ArrayRef};
+use arrow_array::{Array, ArrayRef, BinaryArray, LargeBinaryArray};
 use arrow_schema::DataType;
 use pylex::Tokens;
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 
 use crate::options::Options;
-use crate::tokens::Source;
 
 /// The most bytes of one source. Its text and its tokens then fit Arrow's 32-bit offsets.
 const MAX_SOURCE_LEN: usize = 1 << 30;
@@ -21,52 +22,85 @@ pub const PIECE_BYTES: usize = 1 << 20;
 const PIECE_ROWS: usize = 1 << 16;
 
 /// A null is `None`.
-pub type Piece<'a> = Vec<Option<Source<'a>>>;
+pub type Piece<'a> = Vec<Option<&'a [u8]>>;
 
-/// Fails with a message if the source, or its decoded text, is too long for a row.
-pub fn lex_within_limit<'a>(source: Source<'a>, options: Options) -> Result<Tokens<'a>, String> {
-    let tokens = (source.bytes().len() <= MAX_SOURCE_LEN).then(|| source.lex(options.lexer));
-    let tokens = tokens.filter(|tokens| tokens.source().len() <= MAX_SOURCE_LEN);
-    tokens.ok_or_else(|| {
-        format!("source is larger than the limit of {MAX_SOURCE_LEN} bytes for Arrow")
-    })
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Form {
+    Text,
+    Binary,
 }
 
-pub fn is_binary(data_type: &DataType) -> PyResult<bool> {
-    match data_type {
-        DataType::Utf8 | DataType::LargeUtf8 | DataType::Utf8View | DataType::Null => Ok(false),
-        DataType::Binary | DataType::LargeBinary | DataType::BinaryView => Ok(true),
-        other => Err(PyTypeError::new_err(format!(
-            "sources must be a string or binary column, not {other}"
-        ))),
+/// Strings are held as bytes too: nothing has checked that they are UTF-8, and Spark's need not be.
+pub struct Sources {
+    pub form: Form,
+    chunks: Vec<ArrayRef>,
+}
+
+impl Sources {
+    pub fn new(chunks: &[ArrayRef], data_type: &DataType) -> PyResult<Self> {
+        let form = match data_type {
+            DataType::Utf8 | DataType::LargeUtf8 | DataType::Utf8View | DataType::Null => {
+                Form::Text
+            }
+            DataType::Binary | DataType::LargeBinary | DataType::BinaryView => Form::Binary,
+            other => {
+                let message = format!("sources must be a string or binary column, not {other}");
+                return Err(PyTypeError::new_err(message));
+            }
+        };
+        Ok(Self { form, chunks: chunks.iter().map(as_binary).collect() })
+    }
+
+    pub fn pieces(&self) -> impl Iterator<Item = Piece<'_>> + Send {
+        let mut rows = self
+            .chunks
+            .iter()
+            .flat_map(|chunk| (0..chunk.len()).map(move |index| row(chunk, index)));
+        std::iter::from_fn(move || {
+            let (mut piece, mut bytes) = (Vec::new(), 0);
+            while bytes < PIECE_BYTES
+                && piece.len() < PIECE_ROWS
+                && let Some(row) = rows.next()
+            {
+                bytes += row.map_or(0, <[u8]>::len);
+                piece.push(row);
+            }
+            (!piece.is_empty()).then_some(piece)
+        })
     }
 }
 
-pub fn pieces(chunks: &[ArrayRef]) -> impl Iterator<Item = Piece<'_>> + Send {
-    let mut rows =
-        chunks.iter().flat_map(|chunk| (0..chunk.len()).map(move |index| source(chunk, index)));
-    std::iter::from_fn(move || {
-        let (mut piece, mut bytes) = (Vec::new(), 0);
-        while bytes < PIECE_BYTES
-            && piece.len() < PIECE_ROWS
-            && let Some(row) = rows.next()
-        {
-            bytes += row.map_or(0, |source| source.bytes().len());
-            piece.push(row);
-        }
-        (!piece.is_empty()).then_some(piece)
-    })
+fn as_binary(chunk: &ArrayRef) -> ArrayRef {
+    match chunk.data_type() {
+        DataType::Utf8 => Arc::new(BinaryArray::from(chunk.as_string::<i32>().clone())),
+        DataType::LargeUtf8 => Arc::new(LargeBinaryArray::from(chunk.as_string::<i64>().clone())),
+        DataType::Utf8View => Arc::new(chunk.as_string_view().clone().to_binary_view()),
+        _ => chunk.clone(),
+    }
 }
 
-fn source(chunk: &ArrayRef, index: usize) -> Option<Source<'_>> {
-    Some(match chunk.data_type() {
-        _ if chunk.is_null(index) => return None,
-        DataType::Utf8 => Source::Text(chunk.as_string::<i32>().value(index)),
-        DataType::LargeUtf8 => Source::Text(chunk.as_string::<i64>().value(index)),
-        DataType::Utf8View => Source::Text(chunk.as_string_view().value(index)),
-        DataType::Binary => Source::Bytes(chunk.as_binary::<i32>().value(index)),
-        DataType::LargeBinary => Source::Bytes(chunk.as_binary::<i64>().value(index)),
-        DataType::BinaryView => Source::Bytes(chunk.as_binary_view().value(index)),
-        _ => return None,
-    })
+fn row(chunk: &ArrayRef, index: usize) -> Option<&[u8]> {
+    match chunk.data_type() {
+        _ if chunk.is_null(index) => None,
+        DataType::Binary => Some(chunk.as_binary::<i32>().value(index)),
+        DataType::LargeBinary => Some(chunk.as_binary::<i64>().value(index)),
+        DataType::BinaryView => Some(chunk.as_binary_view().value(index)),
+        _ => None,
+    }
+}
+
+/// Fails with a message if the source is a string that is not UTF-8, or is too long for a row.
+pub fn lex_row(source: &[u8], form: Form, options: Options) -> Result<Tokens<'_>, String> {
+    let within_limit = |len| match len {
+        ..=MAX_SOURCE_LEN => Ok(()),
+        _ => Err(format!("source is larger than the limit of {MAX_SOURCE_LEN} bytes for Arrow")),
+    };
+    within_limit(source.len())?;
+    let tokens = match form {
+        Form::Binary => options.lexer.lex_bytes(source),
+        Form::Text => options
+            .lexer
+            .lex(simdutf8::compat::from_utf8(source).map_err(|error| error.to_string())?),
+    };
+    within_limit(tokens.source().len()).map(|()| tokens)
 }
