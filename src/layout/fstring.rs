@@ -225,6 +225,11 @@ impl Template {
                 self.close_field(at, scanner, sink);
                 return true;
             }
+            // After a wrong closer, as in `f"{a]{`, this brace takes the place of the field's.
+            b'{' if self.depth + 1 == self.open_fields => {
+                self.fields[self.depth] = Anchor::Live(at);
+                return false;
+            }
             b'}' if self.depth == 0 => ErrorKind::SingleBrace(name),
             // The `tokenize` module lets one wrong closer pass, and never finds the field's end.
             closer @ (b')' | b']') if self.depth == 0 || window.dialect.checks_closers() => {
