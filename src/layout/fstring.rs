@@ -5,8 +5,9 @@
 
 use fearless_simd::Simd;
 
+use super::brackets::MAX_DEPTH;
 use crate::error::{Error, ErrorKind, WarningKind};
-use crate::scan::raw::Sink;
+use crate::scan::raw::{RawTokens, Sink};
 use crate::scan::strings::{Quotes, Stop, skip_escape};
 use crate::scan::{OpenString, Scanner, Step};
 use crate::source::{Anchor, Source, line_end_len};
@@ -20,6 +21,10 @@ const MAX_FIELDS: usize = 3;
 #[derive(Default)]
 pub(crate) struct Templates {
     stack: Vec<Template>,
+    /// Only where a message names the line of a field: the last opener at each level within the
+    /// outermost template. After a wrong closer, CPython names whichever of these it finds.
+    openers: Vec<Anchor>,
+    level: usize,
 }
 
 struct Template {
@@ -27,8 +32,6 @@ struct Template {
     quotes: Quotes,
     is_raw: bool,
     start: Anchor,
-    /// The `{` of each open field.
-    fields: [Anchor; MAX_FIELDS],
     open_fields: usize,
     /// Open brackets, the braces of fields included.
     depth: usize,
@@ -91,6 +94,32 @@ impl Templates {
         scanner: &mut Scanner,
         sink: &mut Sink,
     ) {
+        let (pushed, was_open) = (sink.raw.len, self.any_open());
+        self.step_in_mode(simd, window, scanner, sink);
+        if window.dialect.names_open_field() && was_open && sink.raw.len > pushed {
+            self.note_bracket(sink.raw);
+        }
+    }
+
+    /// A step pushes at most one bracket, and last.
+    fn note_bracket(&mut self, raw: &RawTokens) {
+        let (kind, at) = (Kind::from_code(raw.kinds[raw.len - 1]), raw.span(raw.len - 1).start);
+        if kind.is_opener() && self.level < MAX_DEPTH {
+            self.openers.resize(self.openers.len().max(self.level + 1), Anchor::Live(at));
+            self.openers[self.level] = Anchor::Live(at);
+        }
+        self.level =
+            (self.level + usize::from(kind.is_opener())).saturating_sub(kind.is_closer().into());
+    }
+
+    #[inline(always)]
+    fn step_in_mode<S: Simd>(
+        &mut self,
+        simd: S,
+        window: &Window,
+        scanner: &mut Scanner,
+        sink: &mut Sink,
+    ) {
         if let Some(template) = self.stack.last_mut() {
             if let Some(text) = template.text {
                 return match template.scan_text(simd, window, text, scanner, sink) {
@@ -129,11 +158,9 @@ impl Templates {
     }
 
     pub fn rebase(&mut self, source: &Source, cut: usize) {
+        self.openers.iter_mut().for_each(|opener| *opener = source.rebase(*opener, cut));
         for template in &mut self.stack {
             template.start = source.rebase(template.start, cut);
-            for field in &mut template.fields[..template.open_fields] {
-                *field = source.rebase(*field, cut);
-            }
             if let Some(text) = &mut template.text {
                 text.start -= cut;
             }
@@ -154,14 +181,16 @@ impl Templates {
             let kind = ErrorKind::TooManyTemplates { or_t_strings: window.dialect.has_t_strings() };
             return sink.reject(window.error(kind, span.clone(), end - 1), span);
         }
-        let start = Anchor::Live(span.start);
+        if self.stack.is_empty() {
+            self.openers.clear();
+            self.level = 0;
+        }
         self.stack.push(Template {
             flavour: if kind == Kind::FSTRING_START { &F_STRING } else { &T_STRING },
             quotes: string.quotes,
             // The only other letter that a template's prefix can have is `r`.
             is_raw: span.len() - string.quotes.len() == 2,
-            start,
-            fields: [start; MAX_FIELDS],
+            start: Anchor::Live(span.start),
             open_fields: 0,
             depth: 0,
             text: Text::at(end, false),
@@ -183,7 +212,15 @@ impl Templates {
         // In `f"{a"` the quote was meant to end the template.
         let template = self.stack.last().filter(|template| template.quotes == quotes);
         let kind = match template {
-            Some(template) => template.expecting_brace(window, start, line_end.is_none()),
+            Some(template) => {
+                let (literal, at_eof) = (template.flavour.name, line_end.is_none());
+                let row = |anchor| window.source.place(anchor).position.row;
+                let field = (self.level + template.open_fields).checked_sub(template.depth + 1);
+                let opened_on =
+                    field.and_then(|level| self.openers.get(level)).map(|&brace| row(brace));
+                let opened_on = opened_on.filter(|&line| line != row(Anchor::Live(start)));
+                ErrorKind::ExpectingBrace { literal, opened_on, at_eof }
+            }
             None if quotes.triple && window.dialect.reports_like_module() => ErrorKind::EofInString,
             None => {
                 let hints = window.dialect.hints_at_escaped_quote() && !quotes.triple;
@@ -224,11 +261,6 @@ impl Template {
             b'}' if is_directly_in_field => {
                 self.close_field(at, scanner, sink);
                 return true;
-            }
-            // After a wrong closer, as in `f"{a]{`, this brace takes the place of the field's.
-            b'{' if self.depth + 1 == self.open_fields => {
-                self.fields[self.depth] = Anchor::Live(at);
-                return false;
             }
             b'}' if self.depth == 0 => ErrorKind::SingleBrace(name),
             // The `tokenize` module lets one wrong closer pass, and never finds the field's end.
@@ -313,7 +345,6 @@ impl Template {
             if text.start < at || is_doubled {
                 sink.push(middle, text.start..at);
             }
-            self.fields[self.open_fields] = Anchor::Live(at);
             self.open_fields += 1;
             self.depth += 1;
             self.text = None;
@@ -380,14 +411,6 @@ impl Template {
     fn unterminated(&self, window: &Window, line_end: Option<usize>) -> Error {
         let kind = unterminated(window, self.flavour.name, self.quotes, line_end, false);
         window.error_from(kind, self.start, line_end.unwrap_or(window.bytes.len()))
-    }
-
-    fn expecting_brace(&self, window: &Window, quote: usize, at_eof: bool) -> ErrorKind {
-        let row = |anchor| window.source.place(anchor).position.row;
-        let field =
-            self.fields[..self.open_fields].last().filter(|_| window.dialect.names_open_field());
-        let opened_on = field.map(|&brace| row(brace)).filter(|&it| it != row(Anchor::Live(quote)));
-        ErrorKind::ExpectingBrace { literal: self.flavour.name, opened_on, at_eof }
     }
 }
 
