@@ -86,7 +86,8 @@ def test_line_counts_and_strip():
         pylex.strip(source.encode("latin-1"), docstrings=True)
         == b'# coding: latin-1\n\n\nx = "\xe9"\n'
     )
-    assert pylex.strip("f'a\ny  # why\n", recover=True) == "f'a\ny\n"
+    broken = "f'a\ny  # why\n"
+    assert pylex.strip(broken, recover=True) == "f'a\ny\n"
     with pytest.raises(SyntaxError):
         pylex.strip("'")
 
