@@ -56,8 +56,7 @@ def whole_codebase(scratch: Path) -> list[list[str]]:
     return [[name, f"{it * 1e3:.1f}", f"{it / times['check']:.2f}"] for name, it in times.items()]
 
 
-def one_file(path: Path, scratch: Path, rounds: int) -> list[str]:
-    output = scratch / "output"
+def one_file(path: Path, rounds: int) -> list[str]:
     commands: list[list[str | Path]] = [
         ["cat"],
         [PYLEX, "tokens"],
@@ -65,10 +64,9 @@ def one_file(path: Path, scratch: Path, rounds: int) -> list[str]:
         [PYLEX, "check"],
         [PYLEX, "strip"],
     ]
+    # -E keeps a PYTHONUNBUFFERED in the environment from slowing Python down.
     times = best_times({str(it): process(*it, path) for it in commands}, rounds)
-    times |= best_times(
-        {"python": process(sys.executable, "-m", "tokenize", path, output=output)}, 3
-    )
+    times |= best_times({"python": process(sys.executable, "-E", "-m", "tokenize", path)}, 3)
     return [path.name, *(f"{seconds * 1e3:.2f}" for seconds in times.values())]
 
 
@@ -86,9 +84,7 @@ def run() -> None:
             "\n".join(it for it, total in zip(sources, totals, strict=True) if total < 5e6)
         )
         header = ["", "`cat`", "`tokens`", "as JSONL", "`check`", "`strip`", "`python -m tokenize`"]
-        print_table(
-            "One file, in ms", header, [one_file(small, scratch, 300), one_file(large, scratch, 15)]
-        )
+        print_table("One file, in ms", header, [one_file(small, 300), one_file(large, 15)])
 
         many = scratch / "many"
         for number in range(100_000):

@@ -1,6 +1,5 @@
 """Times alternatives side by side, and prints tables."""
 
-import os
 import subprocess
 import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -20,12 +19,13 @@ def best_times(cases: Mapping[str, Callable[[], object]], rounds: int) -> dict[s
     return best
 
 
-def process(*command: str | Path, output: str | Path = os.devnull) -> Callable[[], object]:
+def process(*command: str | Path) -> Callable[[], object]:
     """A case that runs a whole process."""
 
     def run() -> None:
-        with open(output, "wb") as stdout:
-            done = subprocess.run(command, stdout=stdout, stderr=subprocess.PIPE, check=False)
+        done = subprocess.run(
+            command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, check=False
+        )
         if done.returncode not in (0, 1):
             raise RuntimeError(f"{command}: {done.stderr.decode()}")
 
