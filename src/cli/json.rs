@@ -5,6 +5,7 @@ use std::path::Path;
 use serde_json::json;
 
 use super::diagnostic::Finding;
+use super::numbers::push_pair;
 use crate::{Kind, Located, Tokens};
 
 #[derive(Default)]
@@ -80,12 +81,4 @@ impl Record {
 #[inline]
 fn push_string(text: &str, out: &mut Vec<u8>) {
     _ = serde_json::to_writer(out, text);
-}
-
-#[inline(always)]
-pub(super) fn push_pair(lead: &[u8], first: usize, second: usize, out: &mut Vec<u8>) {
-    out.extend_from_slice(lead);
-    out.extend_from_slice(itoa::Buffer::new().format(first).as_bytes());
-    out.push(b',');
-    out.extend_from_slice(itoa::Buffer::new().format(second).as_bytes());
 }

@@ -5,6 +5,7 @@ mod check;
 mod diagnostic;
 mod job;
 mod json;
+mod numbers;
 mod repr;
 mod session;
 mod stats;

@@ -4,7 +4,8 @@ use std::io;
 
 use super::args::{Format, TokensArgs};
 use super::job::{Job, Status};
-use super::json::{Record, push_pair};
+use super::json::Record;
+use super::numbers::push_pair;
 use super::repr::push_repr;
 use super::session::for_each_source;
 use crate::batch::Loader;
