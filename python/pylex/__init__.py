@@ -98,8 +98,16 @@ def check_paths(
     no_ignore: bool = False,
 ) -> list[SyntaxError | OSError]:
     """The errors of all that `lex_paths` would lex. Each has its `filename`."""
-    files = _files(paths, include, exclude, no_ignore)
-    lexed = _native.PathIterator(files, _Options(mode, target, recover), threads)
+    lexed = lex_paths(
+        paths,
+        mode=mode,
+        target=target,
+        recover=recover,
+        threads=threads,
+        include=include,
+        exclude=exclude,
+        no_ignore=no_ignore,
+    )
     return [error for tokens in lexed for error in tokens.errors]
 
 

@@ -65,10 +65,6 @@ impl From<&Warning> for Finding {
 
 impl Finding {
     /// Writes `path:line:col: error: message`.
-    pub fn write_line(&self, name: &str, out: &mut Vec<u8>) {
-        self.write_heading(name, false, out);
-    }
-
     pub fn write_heading(&self, name: &str, colours: bool, out: &mut Vec<u8>) {
         let severity = if self.is_error { "error" } else { "warning" };
         let (style, bold) = (shown(self.style(), colours), shown(Style::new().bold(), colours));

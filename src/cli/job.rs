@@ -13,6 +13,10 @@ const PART_LEN: usize = 128 << 10;
 /// Standard input beyond this is lexed as it streams by.
 const MAX_BUFFERED_STDIN: u64 = 1 << 20;
 
+pub(super) fn is_stdin(path: &Path) -> bool {
+    path.as_os_str() == "-"
+}
+
 /// The exit status.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Status {
@@ -78,7 +82,7 @@ impl<'a, 'q, 'd> Job<'a, 'q, 'd> {
     }
 
     pub fn is_stdin(&self) -> bool {
-        self.path.as_os_str() == "-"
+        is_stdin(self.path)
     }
 
     /// The path for people to read.
@@ -157,7 +161,7 @@ impl<'a, 'q, 'd> Job<'a, 'q, 'd> {
     pub fn complain(&mut self, errors: &[crate::Error]) {
         for error in errors {
             let name = self.name();
-            Finding::from(error).write_line(&name, &mut self.report.stderr);
+            Finding::from(error).write_heading(&name, false, &mut self.report.stderr);
             self.pass_on_if_full();
         }
     }

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::args::Files;
-use super::job::{Job, Report, Status, Tally};
+use super::job::{Job, Report, Status, Tally, is_stdin};
 use crate::batch::{FileError, Loader, run_in_order};
 
 /// A run that is over sooner shows no progress.
@@ -20,7 +20,7 @@ pub(super) fn for_each_source(
     files: &Files,
     work: impl Fn(&mut Job, &mut Loader) + Sync,
 ) -> io::Result<Tally> {
-    if paths.iter().filter(|path| path.as_os_str() == "-").count() > 1 {
+    if paths.iter().filter(|path| is_stdin(path)).count() > 1 {
         return Err(io::Error::other("standard input can be read only once"));
     }
     let tally = for_each(files.walk().files(paths)?, files.threads, work)?;
