@@ -13,7 +13,7 @@ use crate::layout::recovery::{Lookahead, put_innermost_unclosed_first};
 use crate::layout::{Layout, Stopped, Unfinished};
 use crate::output::Output;
 use crate::scan::raw::{Findings, RawTokens, Sink, marker};
-use crate::scan::{Scanner, Shortcut, nul};
+use crate::scan::{Scanner, Shortcut, null_bytes};
 use crate::source::{Source, end_of_line};
 use crate::token::Kind;
 use crate::vector::{Level, outlined};
@@ -162,9 +162,9 @@ impl Run<'_> {
         self.scratch.raw.clear();
 
         let mut searched = from;
-        while let Some((line_start, offset)) = nul::find(bytes, searched) {
+        while let Some((line_start, offset)) = null_bytes::find(bytes, searched) {
             self.scan(simd, &Window { bytes: &bytes[..line_start], ..*window })?;
-            self.sink().mark(marker::URGENT_FAULT, nul::error(window, offset), line_start);
+            self.sink().mark(marker::URGENT_FAULT, null_bytes::error(window, offset), line_start);
             self.lay_out(simd, window)?;
             searched = end_of_line(bytes, offset);
         }
@@ -175,7 +175,7 @@ impl Run<'_> {
             self.lay_out(simd, window)?;
         }
         if self.engine.layout.has_failed {
-            nul::condemn_tokens(bytes, &mut self.out.tokens, first_new);
+            null_bytes::condemn_tokens(bytes, &mut self.out.tokens, first_new);
         }
         Ok(())
     }

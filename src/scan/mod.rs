@@ -6,7 +6,7 @@
 mod classify;
 mod emit;
 mod lexeme;
-pub(crate) mod nul;
+pub(crate) mod null_bytes;
 mod numbers;
 pub(crate) mod raw;
 mod rules;
