@@ -11,7 +11,7 @@ use std::process::ExitCode;
 use std::{env, fs};
 
 const TOKENS: &str = "Grammar/Tokens";
-const RULES: &str = "src/scan/rules.in.rs";
+const RULES: &str = "src/lexer/scan/rules.in.rs";
 
 fn main() -> ExitCode {
     println!("cargo::rerun-if-changed={TOKENS}");

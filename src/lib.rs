@@ -19,29 +19,16 @@
 //! [`tokenize`] is the short way in. A [`Lexer`] sets the mode, the Python version and recovery,
 //! and takes text, bytes, a reader or single lines. All of them give [`Tokens`].
 
-// Each module imports only from the groups above its own.
-mod error;
-mod keyword;
-mod options;
-mod token;
-mod unicode;
-mod vector;
+// The folders are the layers. Each imports only from those above it.
+mod machine;
 
-mod columns;
-mod dialect;
-mod output;
+mod language;
+
 mod source;
-mod window;
 
-mod scan;
-
-mod layout;
-
-mod engine;
-mod located;
 mod tokens;
 
-mod drivers;
+mod lexer;
 
 mod tools;
 
@@ -52,16 +39,16 @@ pub mod batch;
 #[doc(hidden)]
 pub mod cli;
 
-pub use drivers::{Lexer, Lines, Reader, tokenize};
-pub use error::{Error, ErrorClass, ErrorKind, MAX_SOURCE_LEN, Warning, WarningKind};
-pub use keyword::Keyword;
-pub use located::Located;
-pub use options::{Input, Mode, Target, UnknownName};
+pub use language::error::{Error, ErrorClass, ErrorKind, MAX_SOURCE_LEN, Warning, WarningKind};
+pub use language::keyword::Keyword;
+pub use language::options::{Input, Mode, Target, UnknownName};
+pub use language::token::{Kind, Position, Token};
+pub use lexer::drivers::{Lexer, Lines, Reader, tokenize};
+pub use machine::vector::Level;
 pub use source::encoding::{Encoding, detect_encoding};
-pub use token::{Kind, Position, Token};
+pub use tokens::located::Located;
 pub use tokens::{Iter, Tokens};
 pub use tools::{LineCounts, Strip, untokenize, untokenize_pairs};
-pub use vector::Level;
 
 /// Runs the Rust examples of the README and the manual.
 #[cfg(doctest)]

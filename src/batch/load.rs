@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use crate::error::{ErrorKind, MAX_SOURCE_LEN};
+use crate::language::error::{ErrorKind, MAX_SOURCE_LEN};
 
 /// A file or folder that could not be read.
 #[derive(Debug, thiserror::Error)]

@@ -7,7 +7,7 @@ use clap::builder::styling::{AnsiColor, Style};
 use unicode_width::UnicodeWidthStr;
 
 use super::repr::push_escape;
-use crate::unicode::is_printable;
+use crate::language::unicode::is_printable;
 use crate::{Error, ErrorKind, Target, Tokens, Warning};
 
 /// The most bytes that an excerpt shows on each side of the start of a fault.

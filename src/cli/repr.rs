@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use crate::Target;
-use crate::unicode::is_printable;
+use crate::language::unicode::is_printable;
 
 /// Returns the number of characters written.
 #[inline]

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::codec::Codec;
 use super::{end_of_line, is_line_end};
-use crate::error::{Error, ErrorClass, ErrorKind};
+use crate::language::error::{Error, ErrorClass, ErrorKind};
 
 const BOM: &[u8] = b"\xEF\xBB\xBF";
 

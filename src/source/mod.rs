@@ -3,13 +3,14 @@
 mod codec;
 pub(crate) mod encoding;
 pub(crate) mod rows;
+pub(crate) mod window;
 
 use std::borrow::Cow;
 use std::sync::OnceLock;
 
 use self::encoding::{Encoding, Transcript};
 use self::rows::Rows;
-use crate::token::Position;
+use crate::language::token::Position;
 
 /// A whole input, or those lines of a stream that are still needed. Offsets are relative to
 /// `text` unless they are called absolute.

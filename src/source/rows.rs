@@ -3,7 +3,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u8x64};
 
-use crate::vector::{BLOCK, Bits, any_of, below, first, load_padded};
+use crate::machine::vector::{BLOCK, Bits, any_of, below, first, load_padded};
 
 #[derive(Clone, Default)]
 pub(crate) struct Rows {

@@ -5,10 +5,10 @@ use std::ops::{AddAssign, Range};
 use fearless_simd::{Level, dispatch};
 
 use super::docstrings::{Owner, docstrings};
+use crate::language::token::Kind;
+use crate::machine::vector::{BLOCK, any_of, load_padded};
 use crate::source::{ends_with_line_end, is_line_end};
-use crate::token::Kind;
 use crate::tokens::Tokens;
-use crate::vector::{BLOCK, any_of, load_padded};
 
 const BEFORE_LINE: [u8; 3] = [Kind::NEWLINE as u8, Kind::NL as u8, Kind::ENCODING as u8];
 

@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use fearless_simd::{Level, dispatch};
 
-use crate::token::Kind;
+use crate::language::token::Kind;
+use crate::machine::vector::{BLOCK, Bits, any_of, load_padded};
 use crate::tokens::Tokens;
-use crate::vector::{BLOCK, Bits, any_of, load_padded};
 
 /// A docstring with any parentheses around it.
 pub(super) struct Docstring {

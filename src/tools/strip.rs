@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use super::docstrings::{Docstring, Kinds, Owner, TRIVIA, docstrings, string_statement};
+use crate::language::token::{Kind, Token};
 use crate::source::encoding::find_cookie;
 use crate::source::{is_line_end, line_end_len};
-use crate::token::{Kind, Token};
 use crate::tokens::Tokens;
 
 /// What [`Tokens::stripped`] removes.

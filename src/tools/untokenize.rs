@@ -3,10 +3,10 @@
 use std::iter::repeat_n;
 use std::ops::Range;
 
-use crate::layout::indent::Width;
-use crate::options::Target;
+use crate::language::options::Target;
+use crate::language::token::{Kind, Position};
+use crate::lexer::layout::indent::Width;
 use crate::source::ends_with_line_end;
-use crate::token::{Kind, Position};
 
 /// Writes source from kinds, texts and positions, keeping the rows and columns.
 ///

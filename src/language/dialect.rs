@@ -1,0 +1,55 @@
+//! The options as switches named for their behaviour, so that no other code tests a version.
+
+use crate::language::options::{Input, Mode, Target};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Dialect {
+    pub mode: Mode,
+    pub target: Target,
+    pub input: Input,
+    pub recovers: bool,
+    pub wants_type_comments: bool,
+}
+
+/// Declares each switch as a method over the dialect named first.
+macro_rules! switches {
+    ($dialect:ident: $($(#[$doc:meta])* $name:ident = $value:expr;)*) => {
+        impl Dialect {
+            $($(#[$doc])* #[inline] pub fn $name(self) -> bool {
+                let $dialect = self;
+                $value
+            })*
+        }
+    };
+}
+
+switches! { it:
+    /// `012` and `1abc` are errors, and `1if` is a warning.
+    checks_numbers = it.mode != Mode::Tokenize;
+    /// `a€` is an error.
+    checks_names = it.mode != Mode::Tokenize;
+    /// `(]` and a lone `)` are errors.
+    checks_closers = it.mode != Mode::Tokenize;
+    /// `$`, `?` and a backtick are errors rather than OP.
+    checks_symbols = it.mode != Mode::Tokenize;
+    /// Errors have the class, words and offsets that the `tokenize` module gives them.
+    reports_like_module = it.mode == Mode::Tokenize;
+    /// ENCODING, COMMENT and NL are delivered.
+    keeps_trivia = it.mode != Mode::Parser;
+    has_type_comments = it.mode == Mode::Parser && it.wants_type_comments;
+
+    implies_line_end = it.input != Input::Expression;
+    empty_line_closes_blocks = it.input == Input::Interactive;
+
+    /// `"a\"` is answered with "perhaps you escaped the end quote?".
+    hints_at_escaped_quote = it.target >= Target::Py313;
+    /// A line end in `f"{a:x` is an error rather than the end of the format spec.
+    rejects_line_end_in_spec = it.target >= Target::Py313;
+    has_t_strings = it.target >= Target::Py314;
+    /// `ub""` is an error rather than a name and a string.
+    rejects_mixed_prefixes = it.target >= Target::Py314;
+    /// The warning for `f"\{a}"` says how to mend it.
+    explains_brace_escape = it.target >= Target::Py314;
+    /// "expecting '}'" names the line of the `{` if that is another one.
+    names_open_field = it.target >= Target::Py315;
+}

@@ -1,0 +1,8 @@
+//! Facts about Python: its tokens, keywords, errors and characters, and how they differ by version.
+
+pub(crate) mod dialect;
+pub(crate) mod error;
+pub(crate) mod keyword;
+pub(crate) mod options;
+pub(crate) mod token;
+pub(crate) mod unicode;

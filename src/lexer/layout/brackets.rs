@@ -1,0 +1,129 @@
+//! The stack of open brackets.
+
+use std::hint::select_unpredictable;
+use std::ops::Range;
+
+use crate::language::error::{Error, ErrorKind};
+use crate::language::token::{CLOSERS, closer_of};
+use crate::lexer::raw::RawTokens;
+use crate::machine::vector::Bits;
+use crate::source::window::Window;
+use crate::source::{Anchor, Place, Source};
+
+/// CPython's limit.
+pub(crate) const MAX_DEPTH: usize = 200;
+/// In `offsets`, for an opener whose text has been dropped.
+const PINNED: u32 = u32::MAX;
+
+/// Slot `depth` describes the innermost bracket. Slot 0 is no bracket, and the slot above the
+/// innermost takes the writes that [`Self::follow`] makes whether or not it needs them.
+pub(super) struct Brackets {
+    depth: usize,
+    closers: [u8; MAX_DEPTH + 2],
+    offsets: [u32; MAX_DEPTH + 2],
+    pinned: Vec<Place>,
+}
+
+/// The outcome of [`Brackets::follow`], as bits for the tokens of a group.
+pub(super) struct Followed {
+    /// The brackets that enter or leave depth 0.
+    pub outermost: u64,
+    /// The bracket that could not be followed, if any.
+    pub misfit: u64,
+}
+
+impl Default for Brackets {
+    #[inline]
+    fn default() -> Self {
+        Self { depth: 0, closers: [0; _], offsets: [0; _], pinned: Vec::new() }
+    }
+}
+
+impl Brackets {
+    #[inline]
+    pub fn any_open(&self) -> bool {
+        self.depth > 0
+    }
+
+    pub fn clear(&mut self) {
+        self.depth = 0;
+    }
+
+    /// Pushes and pops the brackets of the group at `base`, up to the first that does not fit.
+    /// Openers and closers take the same path, since no predictor can tell which comes next.
+    #[inline(always)]
+    pub fn follow(&mut self, raw: &RawTokens, base: usize, openers: u64, closers: u64) -> Followed {
+        let (kinds, starts) = (&raw.kinds[base..base + 64], &raw.starts[base..base + 64]);
+        let mut followed = Followed { outermost: 0, misfit: 0 };
+        let mut depth = self.depth.min(MAX_DEPTH);
+        for index in Bits(openers | closers) {
+            let (kind, opens) = (kinds[index], openers >> index & 1 == 1);
+            let next = select_unpredictable(opens, depth + 1, depth.wrapping_sub(1));
+            let expected = select_unpredictable(opens, kind, self.closers[depth]);
+            if kind != expected || next > MAX_DEPTH {
+                followed.misfit = 1 << index;
+                break;
+            }
+            self.closers[depth + 1] = closer_of(kind);
+            self.offsets[depth + 1] = starts[index];
+            followed.outermost |= u64::from(depth + next == 1) << index;
+            depth = next;
+        }
+        self.depth = depth;
+        followed
+    }
+
+    /// Judges the bracket at which [`Self::follow`] stopped. A faulty one is left out of the stack.
+    #[cold]
+    pub fn judge_misfit(&mut self, window: &Window, span: Range<usize>) -> Result<(), Error> {
+        let closer = window.char_at(span.start);
+        let kind = if matches!(closer, '(' | '[' | '{') {
+            ErrorKind::TooManyBrackets
+        } else if !window.dialect.checks_closers() {
+            self.depth = self.depth.saturating_sub(1);
+            return Ok(());
+        } else if self.depth == 0 {
+            ErrorKind::UnmatchedCloser(closer)
+        } else {
+            let Place { absolute, position } = window.source.place(self.anchor(self.depth));
+            let opened_on =
+                Some(position.row).filter(|&row| row != window.source.position(span.start).row);
+            ErrorKind::MismatchedCloser {
+                closer,
+                opener: self.innermost(),
+                opener_offset: absolute,
+                opened_on,
+            }
+        };
+        Err(window.error(kind, span.clone(), span.start))
+    }
+
+    /// The error for the innermost bracket, of which there must be one.
+    pub fn never_closed(&self, window: &Window) -> Error {
+        let kind = ErrorKind::NeverClosed(self.innermost());
+        let error = window.error_from(kind, self.anchor(self.depth), 0);
+        Error { span: error.span.start..error.span.start + 1, ..error }
+    }
+
+    pub fn rebase(&mut self, source: &Source, cut: usize) {
+        self.pinned.resize(self.depth + 1, Place::default());
+        for slot in 1..=self.depth {
+            match source.rebase(self.anchor(slot), cut) {
+                Anchor::Live(offset) => self.offsets[slot] = offset as u32,
+                Anchor::Pinned(place) => (self.offsets[slot], self.pinned[slot]) = (PINNED, place),
+            }
+        }
+    }
+
+    fn anchor(&self, slot: usize) -> Anchor {
+        match self.offsets[slot] {
+            PINNED => Anchor::Pinned(self.pinned[slot]),
+            offset => Anchor::Live(offset as usize),
+        }
+    }
+
+    fn innermost(&self) -> char {
+        let index = CLOSERS.iter().position(|&closer| closer == self.closers[self.depth]);
+        ['(', '[', '{'][index.unwrap_or_default()]
+    }
+}

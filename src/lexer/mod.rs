@@ -1,0 +1,13 @@
+//! From text to tokens. Each module imports only from those above it.
+
+mod raw;
+
+mod scan;
+
+pub(crate) mod layout;
+
+mod engine;
+
+mod recovery;
+
+pub(crate) mod drivers;

@@ -1,0 +1,135 @@
+//! The shortcut's last pass: writes out the tokens that the masks describe, with no branch for each.
+
+use std::ops::Range;
+
+use fearless_simd::prelude::*;
+use fearless_simd::{mask8x64, u8x64, u32x8};
+
+use super::classify::{BLOCKS, CHUNK, Chunk, DECIDED, KIND_BY_FIRST_BYTE};
+use crate::lexer::raw::RawTokens;
+use crate::machine::vector::{BLOCK, below, load};
+
+/// The first and the last bytes of the tokens, for the blocks of a chunk that have any.
+pub(super) struct Boundaries {
+    firsts: [u64; BLOCKS],
+    lasts: [u64; BLOCKS],
+    blocks: [u8; BLOCKS],
+}
+
+impl Boundaries {
+    pub const EMPTY: Self = Self { firsts: [0; _], lasts: [0; _], blocks: [0; _] };
+
+    /// Returns the number of blocks. About a third of real code lies inside long strings.
+    #[inline(always)]
+    fn find(&mut self, chunk: &Chunk, range: Range<usize>) -> usize {
+        let (mut count, mut in_hard_token, mut linked_before) = (0, 0, 0);
+        let last_block = range.end / BLOCK;
+        for index in range.start / BLOCK..range.end.div_ceil(BLOCK).min(BLOCKS) {
+            let wanted = if index == last_block { below(range.end % BLOCK) } else { u64::MAX };
+            let covered = chunk.flips[index] ^ in_hard_token;
+            in_hard_token = (covered as i64 >> 63) as u64;
+            let linked = chunk.linked[index] | covered;
+            let continues = (linked << 1) + linked_before;
+            linked_before = linked >> 63;
+            let firsts = chunk.solid[index] & !continues & wanted;
+            let lasts = (chunk.solid[index] | continues) & !linked & wanted;
+            let slot = count % BLOCKS;
+            (self.firsts[slot], self.lasts[slot], self.blocks[slot]) = (firsts, lasts, index as u8);
+            count += usize::from(firsts | lasts != 0);
+        }
+        count
+    }
+}
+
+/// Appends the tokens in `range`, whose ends are token boundaries within the chunk.
+#[inline(always)]
+pub(super) fn emit<S: Simd>(
+    simd: S,
+    chunk: &Chunk,
+    range: Range<usize>,
+    boundaries: &mut Boundaries,
+    raw: &mut RawTokens,
+) {
+    // With 64-byte vectors, one instruction packs the chosen bytes of a block together.
+    let can_compress = S::u8s::LEN == BLOCK;
+    let (mut started, mut ended) = (raw.len, raw.len);
+    for slot in 0..boundaries.find(chunk, range).min(BLOCKS) {
+        let (firsts, lasts) = (boundaries.firsts[slot], boundaries.lasts[slot]);
+        let offset = usize::from(boundaries.blocks[slot]) % BLOCKS * BLOCK;
+        let base = (chunk.start + offset) as u32;
+        let starts = &mut raw.starts[started..started + BLOCK];
+        let ends = &mut raw.ends[ended..ended + BLOCK];
+        if can_compress {
+            compress_offsets(simd, firsts, base, starts);
+            compress_offsets(simd, lasts, base + 1, ends);
+            let bytes =
+                load(simd, &chunk.bytes, offset).compress(mask8x64::from_bitmask(simd, firsts));
+            kinds_of(simd, bytes).store_slice(&mut raw.kinds[started..started + BLOCK]);
+        } else {
+            look_up_offsets(simd, firsts, base, starts);
+            look_up_offsets(simd, lasts, base + 1, ends);
+        }
+        started += firsts.count_ones() as usize;
+        ended += lasts.count_ones() as usize;
+    }
+    if !can_compress {
+        let (base, new) = (chunk.start as u32, raw.len..started);
+        let first_byte = |start: u32| chunk.bytes[start.wrapping_sub(base) as usize % CHUNK];
+        let (starts, _) = raw.starts[new.start..][..new.len().next_multiple_of(8)].as_chunks::<8>();
+        for (kinds, starts) in raw.kinds[new.start..].as_chunks_mut().0.iter_mut().zip(starts) {
+            *kinds = starts.map(|start| KIND_BY_FIRST_BYTE[usize::from(first_byte(start))]);
+        }
+    }
+    debug_assert_eq!(started, ended);
+    raw.len = started;
+}
+
+#[inline(always)]
+fn kinds_of<S: Simd>(simd: S, bytes: u8x64<S>) -> u8x64<S> {
+    let (low, high) = (load(simd, &KIND_BY_FIRST_BYTE, 0), load(simd, &KIND_BY_FIRST_BYTE, BLOCK));
+    let undecided = low.concat_swizzle_dyn(high, bytes & !DECIDED);
+    bytes.simd_ge(DECIDED).select(bytes - DECIDED, undecided)
+}
+
+/// Writes `base` plus the index of each set bit to the front of `out`, and rubbish after them.
+#[inline(always)]
+fn compress_offsets<S: Simd>(simd: S, mask: u64, base: u32, out: &mut [u32]) {
+    let indices = u8x64::from_fn(simd, |index| index as u8);
+    let (front, back) = indices.compress(mask8x64::from_bitmask(simd, mask)).widen();
+    let (first, second) = front.widen();
+    (first + base).store_slice(&mut out[..16]);
+    (second + base).store_slice(&mut out[16..32]);
+    if mask.count_ones() > 32 {
+        let (third, fourth) = back.widen();
+        (third + base).store_slice(&mut out[32..48]);
+        (fourth + base).store_slice(&mut out[48..64]);
+    }
+}
+
+/// The indices of the set bits of each byte value.
+static SET_BITS: [[u32; 8]; 256] = {
+    let mut table = [[0; 8]; 256];
+    let mut value = 0;
+    while value < table.len() {
+        let (mut rest, mut count) = (value, 0);
+        while rest != 0 {
+            table[value][count] = rest.trailing_zeros();
+            (rest, count) = (rest & (rest - 1), count + 1);
+        }
+        value += 1;
+    }
+    table
+};
+
+/// As [`compress_offsets`], eight bits at a time.
+#[inline(always)]
+fn look_up_offsets<S: Simd>(simd: S, mask: u64, base: u32, out: &mut [u32]) {
+    let mut base = u32x8::splat(simd, base);
+    let mut count = 0;
+    for byte in mask.to_le_bytes() {
+        let indices = u32x8::from_slice(simd, &SET_BITS[usize::from(byte)]);
+        (indices + base).store_slice(&mut out[count..count + 8]);
+        count += byte.count_ones() as usize;
+        base += 8;
+    }
+}

@@ -1,0 +1,3 @@
+//! What the other layers need of the machine, and which has nothing to do with Python.
+
+pub(crate) mod vector;

@@ -1,0 +1,157 @@
+//! CPU levels, and the small vector and bit-mask steps that the stages share.
+
+use fearless_simd::prelude::*;
+use fearless_simd::u8x64;
+
+/// How the scan runs. Every level gives the same tokens, and the best is the default, so only
+/// benchmarks and tests need to choose.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum Level {
+    /// Every token goes through the DFA.
+    Dfa,
+    /// 128-bit vectors with byte shuffles: NEON, SSE4.2 or WebAssembly SIMD.
+    Portable,
+    /// x86-64-v3.
+    Avx2,
+    /// AVX-512 with VBMI2: Ice Lake, Zen 4 and later.
+    Avx512,
+}
+
+impl Level {
+    /// The levels that this CPU runs, slowest first.
+    pub fn available() -> impl Iterator<Item = Level> {
+        let all = [Level::Dfa, Level::Portable, Level::Avx2, Level::Avx512];
+        all.into_iter().filter(|level| *level == Level::Dfa || level.instructions().is_some())
+    }
+
+    /// The best instruction set that is no better than this level, if the block scan can use it.
+    #[inline]
+    pub(crate) fn best_instructions(self) -> Option<fearless_simd::Level> {
+        let vector_levels = [Level::Avx512, Level::Avx2, Level::Portable];
+        vector_levels.into_iter().filter(|level| *level <= self).find_map(Level::instructions)
+    }
+
+    #[inline]
+    fn instructions(self) -> Option<fearless_simd::Level> {
+        use fearless_simd::Level as Set;
+        match self {
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            Level::Avx512 => Set::new().as_avx512().map(Set::Avx512),
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            Level::Avx2 => Set::new().as_avx2().map(Set::Avx2),
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            Level::Portable => Set::new().as_sse4_2().map(Set::Sse4_2),
+            #[cfg(not(any(target_arch = "x86", target_arch = "x86_64")))]
+            Level::Portable => Some(Set::new()).filter(|set| !set.is_fallback()),
+            _ => None,
+        }
+    }
+}
+
+/// The bytes that one `u64` mask describes, the first in its lowest bit.
+pub(crate) const BLOCK: usize = 64;
+
+#[inline(always)]
+pub(crate) fn load<S: Simd>(simd: S, bytes: &[u8], at: usize) -> u8x64<S> {
+    u8x64::from_slice(simd, &bytes[at..at + BLOCK])
+}
+
+/// Loads a block, with zeros for what lies past the end.
+#[inline(always)]
+pub(crate) fn load_padded<S: Simd>(simd: S, bytes: &[u8], at: usize) -> u8x64<S> {
+    if let Some(block) = bytes.get(at..at + BLOCK) {
+        return u8x64::from_slice(simd, block);
+    }
+    let mut block = [0; BLOCK];
+    block[..bytes.len() - at].copy_from_slice(&bytes[at..]);
+    u8x64::from_slice(simd, &block)
+}
+
+/// The mask of the bytes that equal one of `needles`.
+#[inline(always)]
+pub(crate) fn any_of<S: Simd, const N: usize>(block: u8x64<S>, needles: [u8; N]) -> u64 {
+    let mut found = block.simd_eq(needles[0]);
+    for &needle in &needles[1..] {
+        found |= block.simd_eq(needle);
+    }
+    found.to_bitmask()
+}
+
+/// The offset of the first of `needles` at or after `from`, or `bytes.len()`.
+///
+/// Most strings and comments end within one block, where a call to `memchr` would cost more than
+/// the search.
+#[inline(always)]
+pub(crate) fn find<S: Simd, const N: usize>(
+    simd: S,
+    bytes: &[u8],
+    mut from: usize,
+    needles: [u8; N],
+) -> usize {
+    while let Some(block) = bytes.get(from..from + BLOCK) {
+        match any_of(u8x64::from_slice(simd, block), needles) {
+            0 => from += BLOCK,
+            found => return from + first(found),
+        }
+    }
+    while from < bytes.len() && !needles.iter().any(|&needle| needle == bytes[from]) {
+        from += 1;
+    }
+    from.min(bytes.len())
+}
+
+/// The index of the lowest set bit, or 64.
+#[inline(always)]
+pub(crate) fn first(mask: u64) -> usize {
+    mask.trailing_zeros() as usize
+}
+
+/// The mask of the lowest `count` bits, or of all from 64 on.
+#[inline(always)]
+pub(crate) fn below(count: usize) -> u64 {
+    if count < BLOCK { (1 << count) - 1 } else { u64::MAX }
+}
+
+/// Sets the bits from each odd-numbered set bit up to, but without, the next one.
+#[inline(always)]
+pub(crate) fn between_toggles(mut toggles: u64) -> u64 {
+    for shift in [1, 2, 4, 8, 16, 32] {
+        toggles ^= toggles << shift;
+    }
+    toggles
+}
+
+/// The indices of the set bits, lowest first.
+pub(crate) struct Bits(pub u64);
+
+impl Iterator for Bits {
+    type Item = usize;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<usize> {
+        let index = (self.0 != 0).then(|| first(self.0))?;
+        self.0 &= self.0 - 1;
+        Some(index)
+    }
+}
+
+/// Evaluates an expression in a function of its own that is compiled for the CPU level.
+///
+/// Vector code must otherwise be inlined all the way. Cutting it into its loops gives each all
+/// the registers, and keeps the stack frames of a debug build small.
+macro_rules! outlined {
+    ($simd:expr, $body:expr) => {
+        $crate::machine::vector::call_outlined(
+            $simd,
+            #[inline(always)]
+            || $body,
+        )
+    };
+}
+pub(crate) use outlined;
+
+#[inline(never)]
+pub(crate) fn call_outlined<S: Simd, R>(simd: S, body: impl FnOnce() -> R) -> R {
+    simd.vectorize(body)
+}

@@ -1,0 +1,259 @@
+//! The result of lexing: tokens, errors and the text that they refer to.
+
+pub(crate) mod columns;
+pub(crate) mod located;
+pub(crate) mod output;
+
+use std::fmt;
+use std::iter::FusedIterator;
+use std::ops::Range;
+
+use crate::language::dialect::Dialect;
+use crate::language::error::{Error, Warning};
+use crate::language::keyword::{self, Keyword};
+use crate::language::options::Target;
+use crate::language::token::{Kind, Position, Token};
+use crate::source::Source;
+use crate::source::encoding::Encoding;
+use crate::tokens::output::Output;
+
+/// The tokens of a source, or of one batch of a stream, at 9 bytes each.
+///
+/// Text, positions and keyword status are worked out when asked for. A method that takes a
+/// [`Token`] expects one of these tokens, and may panic on another's.
+///
+/// ```
+/// use pylex::{Keyword, Kind};
+///
+/// let tokens = pylex::tokenize("if π:\n    go()\n")?;
+/// let first = tokens.get(0).unwrap();
+/// assert_eq!((first.kind, tokens.text(first)), (Kind::NAME, "if"));
+/// assert_eq!(tokens.keyword(first), Some(Keyword::Hard));
+///
+/// let colon = tokens.located().find(|it| it.token.kind == Kind::COLON).unwrap();
+/// assert_eq!((colon.token.start, colon.start.column), (5, 4));
+/// assert_eq!(tokens.line(colon.token), "if π:\n");
+/// # Ok::<(), pylex::Error>(())
+/// ```
+#[derive(Clone, Default)]
+pub struct Tokens<'a> {
+    pub(crate) source: Source<'a>,
+    pub(crate) output: Output,
+    pub(crate) dialect: Dialect,
+}
+
+impl<'a> Tokens<'a> {
+    #[inline]
+    pub(crate) fn new(source: Source<'a>, dialect: Dialect) -> Self {
+        Self { source, output: Output::default(), dialect }
+    }
+
+    /// The number of tokens.
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.output.tokens.len()
+    }
+
+    /// Whether there are no tokens.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// The token at `index`.
+    #[inline]
+    pub fn get(&self, index: usize) -> Option<Token> {
+        self.output.tokens.get(index)
+    }
+
+    /// The tokens in order.
+    #[inline]
+    pub fn iter(&self) -> Iter<'_> {
+        let (kinds, starts, ends) = self.columns();
+        Iter { kinds, starts, ends, indices: 0..kinds.len() }
+    }
+
+    /// The kinds (each as `kind as u8`), starts and ends as they are stored.
+    #[inline]
+    pub fn columns(&self) -> (&[u8], &[u32], &[u32]) {
+        self.output.tokens.slices()
+    }
+
+    /// The errors: at most one without recovery. The first is always the one that CPython gives.
+    pub fn errors(&self) -> &[Error] {
+        &self.output.errors
+    }
+
+    /// The warnings that CPython's tokenizer would issue.
+    pub fn warnings(&self) -> &[Warning] {
+        &self.output.warnings
+    }
+
+    /// The text that spans index: the input as UTF-8, with its BOM if it has one. A byte that did
+    /// not decode is a NUL here. In a batch of a stream, it is the lines that the tokens lie on.
+    #[inline]
+    pub fn source(&self) -> &str {
+        self.source.text()
+    }
+
+    /// Where [`Self::source`] starts in the text of the whole stream. It is 0 for other input.
+    pub fn origin(&self) -> usize {
+        self.source.origin()
+    }
+
+    /// The encoding of byte input.
+    pub fn encoding(&self) -> Option<&Encoding> {
+        self.source.encoding()
+    }
+
+    /// The Python version that the tokens are for.
+    pub fn target(&self) -> Target {
+        self.dialect.target
+    }
+
+    /// The text of a token, as in the source. That of ENCODING is the name of the encoding.
+    #[inline]
+    pub fn text(&self, token: Token) -> &str {
+        match (token.kind, self.encoding()) {
+            (Kind::ENCODING, Some(encoding)) => encoding.name(),
+            _ => &self.source()[token.span()],
+        }
+    }
+
+    /// Whether a token is a keyword of the target.
+    #[inline(always)]
+    pub fn keyword(&self, token: Token) -> Option<Keyword> {
+        let first_byte =
+            self.source().as_bytes().get(token.span().start).copied().unwrap_or_default();
+        let is_candidate =
+            (token.kind == Kind::NAME) & keyword::could_be(first_byte, token.span().len());
+        if is_candidate { keyword::status(self.text(token), self.dialect.target) } else { None }
+    }
+
+    /// The physical lines that a token lies on, as in `TokenInfo.line`.
+    pub fn line(&self, token: Token) -> &str {
+        let located = self.locate(token);
+        self.rows(located.start.row, located.end.row)
+    }
+
+    /// The text of a row with its line end, or nothing if [`Self::source`] does not have that row.
+    #[inline]
+    pub fn row(&self, row: usize) -> &str {
+        self.rows(row, row)
+    }
+
+    #[inline]
+    fn rows(&self, first: usize, last: usize) -> &str {
+        let Some(index) = first.checked_sub(self.source.first_row()) else { return "" };
+        let end = self.source.row_start(index + (last - first) + 1);
+        &self.source()[self.source.row_start(index)..end]
+    }
+
+    /// The position of any offset in [`Self::source`].
+    pub fn position(&self, offset: usize) -> Position {
+        self.source.position(offset.min(self.source().len()))
+    }
+
+    /// The offset in the input's own bytes of an offset in [`Self::source`]. The two differ in a
+    /// stream, and for encodings other than UTF-8.
+    #[inline]
+    pub fn input_offset(&self, offset: usize) -> usize {
+        let absolute = self.origin() + offset;
+        self.source.transcript().map_or(absolute, |it| it.input_offset(absolute))
+    }
+
+    /// The spans of whole f-strings and t-strings, from prefix to closing quote, outermost only.
+    ///
+    /// ```
+    /// let tokens = pylex::tokenize(r#"print(f"{a!r:>{w}} {f'{b}'}")"#)?;
+    /// let spans: Vec<_> = tokens.fstring_spans().collect();
+    /// assert_eq!(spans, [6..28]);
+    /// # Ok::<(), pylex::Error>(())
+    /// ```
+    pub fn fstring_spans(&self) -> impl Iterator<Item = Range<usize>> {
+        let (mut depth, mut start) = (0_usize, 0);
+        self.iter().filter_map(move |token| {
+            if token.kind.is_template_start() {
+                start = if depth == 0 { token.span().start } else { start };
+                depth += 1;
+            } else if token.kind.is_template_end() && depth > 0 {
+                depth -= 1;
+                return (depth == 0).then(|| start..token.span().end);
+            } else if token.kind == Kind::NEWLINE {
+                // Recovery has given up on any that is still open.
+                depth = 0;
+            }
+            None
+        })
+    }
+
+    /// Copies the source if it is borrowed.
+    pub fn into_owned(self) -> Tokens<'static> {
+        Tokens { source: self.source.into_owned(), output: self.output, dialect: self.dialect }
+    }
+}
+
+impl fmt::Debug for Tokens<'_> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let tokens = self.iter().map(|token| (token.kind, self.text(token)));
+        formatter.debug_list().entries(tokens).entries(self.errors()).finish()
+    }
+}
+
+impl<'a> IntoIterator for &'a Tokens<'_> {
+    type Item = Token;
+    type IntoIter = Iter<'a>;
+
+    #[inline]
+    fn into_iter(self) -> Iter<'a> {
+        self.iter()
+    }
+}
+
+/// The iterator of [`Tokens::iter`].
+#[derive(Clone, Debug)]
+pub struct Iter<'a> {
+    kinds: &'a [u8],
+    starts: &'a [u32],
+    ends: &'a [u32],
+    indices: Range<usize>,
+}
+
+impl Iter<'_> {
+    #[inline]
+    fn at(&self, index: usize) -> Token {
+        Token {
+            kind: Kind::from_code(self.kinds[index]),
+            start: self.starts[index],
+            end: self.ends[index],
+        }
+    }
+}
+
+impl Iterator for Iter<'_> {
+    type Item = Token;
+
+    #[inline]
+    fn next(&mut self) -> Option<Token> {
+        self.indices.next().map(|index| self.at(index))
+    }
+
+    #[inline]
+    fn nth(&mut self, skipped: usize) -> Option<Token> {
+        self.indices.nth(skipped).map(|index| self.at(index))
+    }
+
+    #[inline]
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        self.indices.size_hint()
+    }
+}
+
+impl DoubleEndedIterator for Iter<'_> {
+    #[inline]
+    fn next_back(&mut self) -> Option<Token> {
+        self.indices.next_back().map(|index| self.at(index))
+    }
+}
+
+impl ExactSizeIterator for Iter<'_> {}
+impl FusedIterator for Iter<'_> {}
