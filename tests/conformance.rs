@@ -1,4 +1,4 @@
-//! The library against what scripts/record_expectations.py recorded from real interpreters.
+//! The library against what scripts/record/expectations.py recorded from real interpreters.
 
 #[path = "support/recorded.rs"]
 mod recorded;
@@ -56,7 +56,7 @@ fn cases_give_cpythons_tokens_and_errors() {
         }
     }
     let all = cases.len() * Target::ALL.len() * Mode::ALL.len();
-    assert_eq!(runs, all, "the cases have changed: run scripts/record_expectations.py");
+    assert_eq!(runs, all, "the cases have changed: run scripts/record/expectations.py");
 }
 
 fn tables(key: &str) -> Vec<(Target, Value)> {

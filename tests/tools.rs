@@ -1,4 +1,4 @@
-//! What is built on tokens, and the smaller ways in. scripts/conform_tools.py compares counts and
+//! What is built on tokens, and the smaller ways in. scripts/conform/tools.py compares counts and
 //! stripping with a live CPython.
 
 #[path = "support/recorded.rs"]

@@ -1,4 +1,4 @@
-//! Reads the cases, and what scripts/record_expectations.py recorded from CPython.
+//! Reads the cases, and what scripts/record/expectations.py recorded from CPython.
 
 #![allow(dead_code, reason = "each test binary uses a part")]
 

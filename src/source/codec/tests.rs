@@ -1,4 +1,4 @@
-//! Compares the codecs with what `scripts/record_codecs.py` recorded from CPython.
+//! Compares the codecs with what `scripts/record/codec_tables.py` recorded from CPython.
 
 use std::ops::RangeInclusive;
 

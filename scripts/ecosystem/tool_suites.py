@@ -2,7 +2,7 @@
 
 The tools are fetched into target/suites. Their pins were chosen for Python 3.14.
 
-Usage: PYTHON scripts/tool_suites.py [--wheel PATH] [TOOL]...
+Usage: PYTHON scripts/ecosystem/tool_suites.py [--wheel PATH] [TOOL]...
 """
 
 import argparse
@@ -17,7 +17,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-ROOT = Path(__file__).resolve().parent.parent
+ROOT = Path(__file__).resolve().parents[2]
 CACHE = ROOT / "target" / "suites"
 
 # The version of each tool, and the arguments for pytest.

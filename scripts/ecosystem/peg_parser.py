@@ -3,7 +3,7 @@
 pegen generates the parser from its Python grammar, which needs Python 3.12. The inputs are the
 files of the standard library. Those that it cannot parse from CPython's tokens are skipped.
 
-Usage: python3.12 scripts/peg_parser.py [--wheel PATH]
+Usage: python3.12 scripts/ecosystem/peg_parser.py [--wheel PATH]
 """
 
 import argparse

@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Hold the command-line tool to the CPython that runs this script (3.12 to 3.15).
 
-    PYTHON conform.py BINARY [--mode MODE]... SOURCE...
+    PYTHON lexing.py BINARY [--mode MODE]... SOURCE...
 
 A SOURCE is a folder of .py files, or a .jsonl file of cases whose "source" holds the
 input's bytes as latin-1. The modes and the JSON record are described in docs/.

@@ -2,7 +2,7 @@
 
 Needs Java 17 or later. PySpark is installed into target/spark.
 
-Usage: PYTHON scripts/spark_check.py [--wheel PATH] [--corpus NAME]
+Usage: PYTHON scripts/ecosystem/spark_check.py [--wheel PATH] [--corpus NAME]
 """
 
 import argparse

@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Record what real interpreters do, so that `cargo test` needs no Python.
 
-    python record_expectations.py PYTHON3.12 PYTHON3.13 PYTHON3.14 PYTHON3.15
+    python expectations.py PYTHON3.12 PYTHON3.13 PYTHON3.14 PYTHON3.15
 
 Writes tests/data/expected/TOPIC.jsonl. A line holds an input, what CPython made of it, and the
 targets (and modes) on which it did so. Sources in bytes are written as latin-1.
@@ -25,10 +25,11 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-import conform
-from conform import Record
+sys.path.append(str(Path(__file__).parents[1] / "conform"))
+import lexing
+from lexing import Record
 
-TESTS = Path(__file__).resolve().parent.parent / "tests"
+TESTS = Path(__file__).resolve().parents[2] / "tests"
 MAX_LISTED = 100
 
 WARNINGS = [
@@ -91,12 +92,12 @@ PROMPTS = [
 
 def cases() -> Iterator[Record]:
     with tempfile.TemporaryDirectory() as scratch:
-        for path in conform.gather(sorted(TESTS.glob("cases/*.jsonl")), Path(scratch)):
+        for path in lexing.gather(sorted(TESTS.glob("cases/*.jsonl")), Path(scratch)):
             modes: defaultdict[str, list[str]] = defaultdict(list)
-            for mode in conform.MODES:
+            for mode in lexing.MODES:
                 # Where CPython is no guide, neither tokens nor an error are recorded.
-                tokens, error = conform.expect(path.read_bytes(), mode) or (None, None)
-                rows = [spell(conform.comparable(item, mode)) for item in tokens or []]
+                tokens, error = lexing.expect(path.read_bytes(), mode) or (None, None)
+                rows = [spell(lexing.comparable(item, mode)) for item in tokens or []]
                 modes[json.dumps({"tokens": abridge(rows) or None, "error": error})].append(mode)
             for outcome, names in modes.items():
                 yield {"case": path.stem, "modes": " ".join(names), **json.loads(outcome)}
@@ -174,7 +175,7 @@ def expressions() -> Iterator[Record]:
         try:
             compile(source, "<case>", "eval")
         except SyntaxError as raised:
-            error = conform.describe(raised)
+            error = lexing.describe(raised)
         yield {"source": source, "error": error}
 
 
@@ -218,7 +219,7 @@ def merge(topic: str, observations: list[Record]) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("interpreters", nargs=4, metavar="PYTHON")
-    code = "import json, record_expectations as it; print(json.dumps(it.observe()))"
+    code = "import json, expectations as it; print(json.dumps(it.observe()))"
     environment = {**os.environ, "PYTHONPATH": str(Path(__file__).parent), "NO_COLOR": "1"}
     observations = [
         json.loads(subprocess.check_output([python, "-B", "-c", code], env=environment))

@@ -1,6 +1,6 @@
 """Write src/unicode/table.txt from one interpreter of each target, oldest first.
 
-Usage: python scripts/record_unicode.py python3.12 python3.13 python3.14 python3.15
+Usage: python scripts/record/unicode_table.py python3.12 python3.13 python3.14 python3.15
 """
 
 import itertools
@@ -8,7 +8,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-TABLE = Path(__file__).parent.parent / "src/unicode/table.txt"
+TABLE = Path(__file__).parents[2] / "src/unicode/table.txt"
 PROBE = """
 import sys
 sys.stdout.buffer.write(bytes(
@@ -27,7 +27,7 @@ def main() -> None:
         runs.append(f"(0x{first:05X}, 0o{digits}),")
         first += sum(1 for _ in run)
     rows = (" ".join(runs[at : at + 5]) for at in range(0, len(runs), 5))
-    header = "// Written by scripts/record_unicode.py; the properties are Unicode's."
+    header = "// Written by scripts/record/unicode_table.py; the properties are Unicode's."
     TABLE.write_text("\n".join([header, "&[", *rows, "]\n"]), encoding="utf-8")
 
 

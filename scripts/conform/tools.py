@@ -1,9 +1,9 @@
 #!/usr/bin/env python3
 """Hold `pylex stats` and `pylex strip` to the `tokenize` and `ast` of the running CPython.
 
-    PYTHON conform_tools.py BINARY SOURCE...
+    PYTHON tools.py BINARY SOURCE...
 
-A SOURCE is as for conform.py. Files that CPython does not parse are skipped.
+A SOURCE is as for lexing.py. Files that CPython does not parse are skipped.
 """
 
 import argparse
@@ -22,8 +22,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from tokenize import TokenInfo
 
-import conform
-from conform import Record
+import lexing
+from lexing import Record
 
 TARGET = ["--python", "{}.{}".format(*sys.version_info)]
 OWNERS = (ast.Module, ast.ClassDef, ast.FunctionDef, ast.AsyncFunctionDef)
@@ -101,7 +101,7 @@ def directives(tokens: list[TokenInfo]) -> list[str]:
 
 def strip_mismatch(command: list[str], data: bytes, tree: ast.AST, kept: list[str]) -> str:
     done = subprocess.run(command, capture_output=True, check=False)
-    decoded = conform.decode(done.stdout)
+    decoded = lexing.decode(done.stdout)
     if done.returncode or decoded is None:
         return f"exit status {done.returncode}, {done.stderr!r:.150}"
     try:
@@ -118,8 +118,8 @@ def strip_mismatch(command: list[str], data: bytes, tree: ast.AST, kept: list[st
 def mismatches(binary: str, path: Path) -> list[str] | None:
     """What is wrong for one file, or None where CPython is no guide."""
     data = path.read_bytes()
-    decoded = conform.decode(data)
-    if decoded is None or conform.OPTIONAL_CODECS.match(codecs.lookup(decoded[1]).name):
+    decoded = lexing.decode(data)
+    if decoded is None or lexing.OPTIONAL_CODECS.match(codecs.lookup(decoded[1]).name):
         return None
     try:
         tree, tokens = ast.parse(data), tokens_of(decoded[0])
@@ -146,7 +146,7 @@ def main() -> int:
     warnings.simplefilter("ignore")
     passed = failed = skipped = 0
     with tempfile.TemporaryDirectory() as scratch:
-        for path in conform.gather(args.sources, Path(scratch)):
+        for path in lexing.gather(args.sources, Path(scratch)):
             found = mismatches(args.binary, path)
             skipped += found is None
             passed += found == []

@@ -2,7 +2,7 @@
 
 Half the inputs are token soup, and half are pieces of the standard library with a few edits.
 
-Usage: PYTHON scripts/differential.py BINARY [--count N] [--seed N]
+Usage: PYTHON scripts/conform/differential.py BINARY [--count N] [--seed N]
 """
 
 import argparse
@@ -14,9 +14,9 @@ import tempfile
 import warnings
 from pathlib import Path
 
-import conform
+import lexing
 
-DICTIONARY = Path(__file__).parent.parent / "fuzz" / "python.dict"
+DICTIONARY = Path(__file__).parents[2] / "fuzz" / "python.dict"
 BATCH = 2000
 TEMPLATE_PIECES = [b'f"', b"f'", b'f"""', b't"', b'rf"', b'"', b'"""', b"'", b"{{", b"}}", b"\\N{"]
 TEMPLATE_PIECES += [b"{", b"}"] * 4 + [bytes([byte]) for byte in b"::aa\n\\()[]!=# "]
@@ -69,13 +69,13 @@ def main() -> int:
             sources = [inputs.soup() if n % 2 else inputs.mutant() for n in range(len(paths))]
             for path, source in zip(paths, sources, strict=True):
                 path.write_bytes(source)
-            for mode in conform.MODES:
-                records = conform.records(args.binary, mode, paths)
+            for mode in lexing.MODES:
+                records = lexing.records(args.binary, mode, paths)
                 for path, source in zip(paths, sources, strict=True):
                     record = records.get(str(path))
-                    if (want := conform.expect(source, mode)) is None:
+                    if (want := lexing.expect(source, mode)) is None:
                         skipped += 1
-                    elif why := conform.mismatch(record, *want, mode) if record else "no record":
+                    elif why := lexing.mismatch(record, *want, mode) if record else "no record":
                         failed += 1
                         print(f"{mode} {source!r}: {why}", flush=True)
                     else:
