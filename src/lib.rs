@@ -39,7 +39,9 @@ pub mod batch;
 #[doc(hidden)]
 pub mod cli;
 
-pub use language::error::{Error, ErrorClass, ErrorKind, MAX_SOURCE_LEN, Warning, WarningKind};
+pub use language::error::{
+    Error, ErrorClass, ErrorKind, MAX_ERRORS, MAX_SOURCE_LEN, Warning, WarningKind,
+};
 pub use language::keyword::Keyword;
 pub use language::options::{Input, Mode, Target, UnknownName};
 pub use language::token::{Kind, Position, Token};

@@ -1,6 +1,6 @@
 //! With recovery, a faulty line costs an error or two and leaves the other lines alone.
 
-use pylex::{Kind, Lexer, Located, Tokens};
+use pylex::{Kind, Lexer, Located, MAX_ERRORS, Tokens};
 
 /// Sources in which `@` stands for one statement.
 const HOSTS: [&str; 3] = [
@@ -57,7 +57,7 @@ fn a_field_left_open_runs_to_the_first_error_and_no_further() {
     assert_eq!(tokens.errors()[0].line, 3);
     let last_line: Vec<_> =
         tokens.located().filter(|it| it.start.row == 5).map(|it| it.token.kind).collect();
-    assert_eq!(last_line, [Kind::NAME, Kind::EQUAL, Kind::NUMBER, Kind::NEWLINE]);
+    assert_eq!(last_line, [Kind::DEDENT, Kind::NAME, Kind::EQUAL, Kind::NUMBER, Kind::NEWLINE]);
 }
 
 #[test]
@@ -77,6 +77,9 @@ fn faulty_text_becomes_an_error_token() {
         ("a = `b`\n", &["`", "`"]),
         ("a = 'b c\nd\n", &["'b c"]),
         ("a)\n", &[")"]),
+        ("x = 1 + \\", &["\\"]),
+        ("x = 1 + \\\n", &["\\"]),
+        ("x = (1 + \\", &["\\"]),
     ] {
         let tokens = Lexer::new().recover(true).lex(source);
         let faulty = tokens.iter().filter(|token| token.kind == Kind::ERRORTOKEN);
@@ -90,4 +93,20 @@ fn every_fault_is_reported() {
     let lines: Vec<_> = tokens.errors().iter().map(|error| error.line).collect();
     assert_eq!(lines, [1, 3, 4, 5, 6]);
     assert_eq!(tokens.iter().next_back().unwrap().kind, Kind::ENDMARKER);
+}
+
+#[test]
+fn the_innermost_unclosed_bracket_comes_first_and_each_comes_once() {
+    let tokens = Lexer::new().recover(true).lex("a(\nb[\nc{\nd\n");
+    assert_eq!(Vec::from_iter(tokens.errors().iter().map(|error| error.line)), [3, 1, 2]);
+    assert_eq!(tokens.iter().filter(|token| token.kind == Kind::NEWLINE).count(), 4);
+}
+
+#[test]
+fn findings_past_the_cap_are_counted() {
+    let source = "$ 1if\n".repeat(MAX_ERRORS + 7);
+    let tokens = Lexer::new().recover(true).lex(&source);
+    assert_eq!((tokens.errors().len(), tokens.omitted_errors()), (MAX_ERRORS, 7));
+    assert_eq!((tokens.warnings().len(), tokens.omitted_warnings()), (MAX_ERRORS, 7));
+    assert_eq!(tokens.iter().filter(|it| it.kind == Kind::ERRORTOKEN).count(), MAX_ERRORS + 7);
 }

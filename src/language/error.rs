@@ -5,6 +5,9 @@ use std::ops::Range;
 /// The longest source in bytes, since offsets are `u32`. In a stream it bounds a line or a token.
 pub const MAX_SOURCE_LEN: usize = 4_000_000_000;
 
+/// The most errors that one [`Tokens`](crate::Tokens) holds, and the most warnings. It counts the rest.
+pub const MAX_ERRORS: usize = 1000;
+
 /// A lexical error. Its `Display` is the message with the line and offset.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{kind} (line {line}, offset {offset})")]
@@ -14,7 +17,7 @@ pub struct Error {
     pub kind: ErrorKind,
     /// The exception that CPython raises.
     pub class: ErrorClass,
-    /// The bytes at fault, counted from the start of the whole input.
+    /// The bytes at fault in the text as UTF-8, counted from the start of the whole input.
     pub span: Range<usize>,
     /// `SyntaxError.lineno`, from 1.
     pub line: usize,
@@ -23,9 +26,16 @@ pub struct Error {
 }
 
 impl Error {
-    pub(crate) fn too_large(start: usize, line: usize) -> Self {
-        let (kind, class) = (ErrorKind::TooLarge, ErrorClass::SyntaxError);
-        Self { kind, class, span: start..start, line, offset: 0 }
+    /// An error that names a line but no column.
+    pub(crate) fn on_line(kind: ErrorKind, span: Range<usize>, line: usize) -> Self {
+        Self { class: kind.class(false), kind, span, line, offset: 0 }
+    }
+
+    /// Whether pylex could not read the source, which may be valid Python: it is too large, does
+    /// not fit in memory, or is in a codec that only Python has. No recovery gets past this.
+    pub fn is_refusal(&self) -> bool {
+        use ErrorKind::*;
+        matches!(self.kind, TooLarge | OutOfMemory | UnsupportedEncoding(_))
     }
 
     /// Whether the input ended inside a bracket, a string or a continued line, so that a REPL
@@ -52,18 +62,24 @@ impl Error {
 /// The Python exception class of an [`Error`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[allow(missing_docs)]
+#[non_exhaustive]
 pub enum ErrorClass {
     SyntaxError,
     IndentationError,
     TabError,
     /// `tokenize.TokenError`, in [`Mode::Tokenize`](crate::Mode::Tokenize) only.
     TokenError,
+    /// For [`ErrorKind::OutOfMemory`].
+    MemoryError,
+    /// For [`ErrorKind::UnsupportedEncoding`].
+    LookupError,
 }
 
 impl ErrorClass {
     /// The name of the class in Python.
     pub const fn name(self) -> &'static str {
-        ["SyntaxError", "IndentationError", "TabError", "TokenError"][self as usize]
+        ["SyntaxError", "IndentationError", "TabError", "TokenError", "MemoryError", "LookupError"]
+            [self as usize]
     }
 }
 
@@ -75,6 +91,12 @@ pub enum ErrorKind {
     /// More than [`MAX_SOURCE_LEN`] bytes.
     #[error("source is larger than the limit of {MAX_SOURCE_LEN} bytes")]
     TooLarge,
+    /// The system has refused the memory for the text or its tokens.
+    #[error("out of memory")]
+    OutOfMemory,
+    /// `# coding: utf-7`
+    #[error("pylex cannot read the encoding {0}, though Python can; save the file as UTF-8")]
+    UnsupportedEncoding(String),
     /// `# coding: nope`
     #[error("unknown encoding: {0}")]
     UnknownEncoding(String),
@@ -199,6 +221,8 @@ impl ErrorKind {
         match self {
             UnmatchedDedent | TooManyIndents => ErrorClass::IndentationError,
             InconsistentTabs => ErrorClass::TabError,
+            OutOfMemory => ErrorClass::MemoryError,
+            UnsupportedEncoding(_) => ErrorClass::LookupError,
             TooLarge | UnknownEncoding(_) | EncodingWithBom(_) | WideEncoding => {
                 ErrorClass::SyntaxError
             }

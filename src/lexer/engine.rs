@@ -7,26 +7,28 @@ use fearless_simd::{Simd, dispatch};
 
 use crate::language::dialect::Dialect;
 use crate::language::error::Error;
+use crate::language::options::Mode;
 use crate::language::token::Kind;
 use crate::lexer::layout::templates::Templates;
-use crate::lexer::layout::{Layout, Stopped, Unfinished};
+use crate::lexer::layout::{Layout, Plan, Unclosed, Unfinished};
 use crate::lexer::raw::{Findings, RawTokens, Sink, marker};
-use crate::lexer::recovery::{Lookahead, put_innermost_unclosed_first};
 use crate::lexer::scan::{Scanner, Shortcut, null_bytes};
 use crate::machine::vector::{Level, outlined};
 use crate::source::window::Window;
 use crate::source::{Source, end_of_line};
 use crate::tokens::columns::{Columns, MAX_REPEATS, STRIDE};
-use crate::tokens::output::Output;
+use crate::tokens::output::{Output, Stopped};
 
+#[derive(Clone)]
 pub(crate) struct Engine {
     dialect: Dialect,
     level: Level,
     scanner: Scanner,
     templates: Templates,
-    lookahead: Lookahead,
     layout: Layout,
     findings: Findings,
+    /// For byte input that has not begun, the error in finding its encoding, if any.
+    opening: Option<Option<Box<Error>>>,
     /// Set after ENDMARKER, or after an error without recovery.
     pub is_done: bool,
 }
@@ -54,40 +56,75 @@ impl Engine {
             level,
             scanner: Scanner::default(),
             templates: Templates::default(),
-            lookahead: Lookahead::default(),
             layout: Layout::default(),
             findings: Findings::default(),
+            opening: None,
             is_done: false,
         }
     }
 
-    /// Starts on byte input: skips the BOM, and gives ENCODING or the error in finding it.
-    pub fn begin_bytes(
-        &mut self,
-        source: &Source,
-        encoding_error: Option<Error>,
-        out: &mut Output,
-    ) {
+    /// Prepares for byte input: skips the BOM, and will give ENCODING or the error in finding it.
+    pub fn begin_bytes(&mut self, source: &Source, encoding_error: Option<Error>) {
         self.scanner.cursor = source.start();
         self.layout.begin_at(source.start());
-        if let Some(error) = encoding_error {
-            out.errors.push(error);
-            self.layout.has_failed = true;
-            self.is_done = !self.dialect.recovers;
-        }
-        if !self.is_done && self.dialect.keeps_trivia() {
-            out.tokens.push(Kind::ENCODING, source.start() as u32, source.start() as u32);
-        }
+        self.opening = Some(encoding_error.map(Box::new));
     }
 
-    /// Lexes the text that `source` has gained. If that lacks a line end and is not the last,
-    /// the caller adds an LF before it adds more.
-    pub fn feed(&mut self, source: &Source, is_last: bool, out: &mut Output) {
+    pub fn keeping_all_tokens(mut self) -> Self {
+        if !self.dialect.keeps_trivia() {
+            self.dialect.mode = Mode::Full;
+        }
+        self
+    }
+
+    pub fn following(mut self, plan: Plan) -> Self {
+        self.layout.follow(plan);
+        self
+    }
+
+    pub fn dialect(&self) -> Dialect {
+        self.dialect
+    }
+
+    pub fn has_failed(&self) -> bool {
+        self.layout.has_failed
+    }
+
+    pub fn unclosed(&self) -> Option<&Unclosed> {
+        self.layout.unclosed()
+    }
+
+    pub fn outermost_opener(&self) -> Option<usize> {
+        self.layout.outermost_opener()
+    }
+
+    /// Lexes on up to `end`. If the text lacks a line end there, the caller adds an LF before it
+    /// adds more.
+    pub fn feed(&mut self, source: &Source, end: usize, out: &mut Output) {
+        self.run(source, end, false, out);
+    }
+
+    /// Lexes the rest of the input.
+    pub fn finish(&mut self, source: &Source, out: &mut Output) {
+        self.run(source, source.text().len(), true, out);
+    }
+
+    fn run(&mut self, source: &Source, end: usize, is_last: bool, out: &mut Output) {
+        if let Some(encoding_error) = self.opening.take() {
+            if let Some(error) = encoding_error {
+                self.layout.has_failed = true;
+                self.is_done = out.report(self.dialect.recovers, || *error).is_err();
+            }
+            if !self.is_done && self.dialect.keeps_trivia() {
+                out.tokens.push(Kind::ENCODING, source.start() as u32, source.start() as u32);
+            }
+        }
         if self.is_done {
             return;
         }
         let mut scratch = SCRATCH.try_with(Cell::take).ok().flatten().unwrap_or_else(new_scratch);
-        let window = Window { bytes: source.text().as_bytes(), source, dialect: self.dialect };
+        let window =
+            Window { bytes: &source.text().as_bytes()[..end], source, dialect: self.dialect };
         let vectors = self.level.best_instructions();
         let instructions = vectors.unwrap_or(fearless_simd::Level::baseline());
         let mut run =
@@ -104,17 +141,18 @@ impl Engine {
     /// The scan runs ahead of the layout pass, so it may have warned of text past the error.
     #[cold]
     fn deliver_warnings(&mut self, outcome: Result<(), Stopped>, out: &mut Output) {
-        if let Err(Stopped { at }) = outcome {
-            self.findings.warnings.retain(|warning| warning.span.start < at);
+        if let (Err(Stopped), Some(error)) = (outcome, out.errors().last())
+            && !error.is_incomplete()
+        {
+            self.findings.warnings.retain(|warning| warning.span.start < error.span.end);
         }
-        out.warnings.append(&mut self.findings.warnings);
+        self.findings.warnings.drain(..).for_each(|warning| out.warn(|| warning));
     }
 
     /// Whether the input so far ends inside a bracket, a string or a joined line.
     pub fn is_incomplete(&self) -> bool {
         !self.is_done
             && (self.layout.has_open_bracket()
-                || self.lookahead.has_open_bracket()
                 || self.templates.any_open()
                 || self.scanner.open_string.is_some()
                 || self.scanner.final_join.is_some())
@@ -124,25 +162,24 @@ impl Engine {
         self.layout.has_open_block()
     }
 
-    /// Drops the rows of a stream that no later token or error needs.
-    pub fn trim(&mut self, source: &mut Source) {
-        let end = source.text().len();
+    /// The start of the first row that a later token or error needs.
+    pub fn needed_from(&self, source: &Source) -> usize {
+        let (end, cursor) = (source.text().len(), self.scanner.cursor);
         let needed = [
-            self.lookahead.start(),
+            (cursor < end).then_some(cursor),
             self.scanner.open_string.map(|string| string.start),
             self.scanner.final_join,
             self.templates.text_start(),
             self.templates.any_open().then(|| end - 1),
         ];
-        let cut = needed.into_iter().flatten().min().map_or(end, |at| source.row_around(at).start);
-        if cut <= source.start() {
-            return;
-        }
+        needed.into_iter().flatten().min().map_or(end, |at| source.row_around(at).start)
+    }
+
+    /// Prepares for the dropping of the text before `cut`.
+    pub fn rebase(&mut self, source: &Source, cut: usize) {
         self.scanner.rebase(cut);
         self.templates.rebase(source, cut);
-        self.lookahead.rebase(cut);
         self.layout.rebase(source, cut);
-        source.drop_before(cut);
     }
 }
 
@@ -243,13 +280,10 @@ impl Run<'_> {
 
     #[inline(never)]
     fn lay_out<S: Simd>(&mut self, simd: S, window: &Window) -> Result<(), Stopped> {
-        let Engine { scanner, lookahead, layout, findings, .. } = &mut *self.engine;
+        let Engine { scanner, layout, findings, .. } = &mut *self.engine;
         let (raw, out) = (&mut self.scratch.raw, &mut *self.out);
         make_room(&mut out.tokens, raw.len, scanner.cursor, window.bytes.len());
-        if window.dialect.recovers {
-            lookahead.take(window, raw);
-        }
-        while raw.len > 0 || (window.dialect.recovers && lookahead.release(raw)) {
+        if raw.len > 0 {
             outlined!(simd, layout.run(simd, window, raw, &mut findings.faults, out))?;
         }
         Ok(())
@@ -264,29 +298,7 @@ impl Run<'_> {
         let in_field = templates.any_open().then_some(Unfinished::Field);
         let unfinished = scanner.final_join.map(Unfinished::Join).or(in_field);
         self.lay_out(simd, window)?;
-        if self.engine.lookahead.has_open_bracket() {
-            return self.finish_unclosed(simd, window, unfinished);
-        }
         self.engine.layout.finish(window, unfinished, self.out)
-    }
-
-    /// Finishes, under recovery, an input with brackets that were never closed.
-    #[cold]
-    fn finish_unclosed<S: Simd>(
-        &mut self,
-        simd: S,
-        window: &Window,
-        unfinished: Option<Unfinished>,
-    ) -> Result<(), Stopped> {
-        let Engine { lookahead, layout, .. } = &mut *self.engine;
-        let is_first_error = !layout.has_failed && !lookahead.holds_fault();
-        lookahead.give_up(window, layout, unfinished.is_some());
-        self.lay_out(simd, window)?;
-        self.engine.layout.finish(window, unfinished, self.out)?;
-        if is_first_error {
-            put_innermost_unclosed_first(&mut self.out.errors);
-        }
-        Ok(())
     }
 
     fn sink(&mut self) -> Sink<'_> {

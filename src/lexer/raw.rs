@@ -22,8 +22,6 @@ pub(crate) mod marker {
     pub const TYPE_COMMENT: u8 = FIRST + 3;
     /// The tag of a `# type: ignore`.
     pub const TYPE_IGNORE: u8 = FIRST + 4;
-    /// Give up on the open brackets, which will never be closed.
-    pub const ABANDON: u8 = FIRST + 5;
     /// A string begins that may end in a later window. Its line's INDENT is due now.
     pub const OPEN_STRING: u8 = FIRST + 6;
 }
@@ -46,7 +44,7 @@ pub(crate) struct RawTokens {
 }
 
 /// What the fault markers stand for, in their order, and the warnings.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Findings {
     pub faults: VecDeque<Error>,
     pub warnings: Vec<Warning>,
@@ -80,6 +78,14 @@ impl RawTokens {
     #[inline]
     pub fn span(&self, index: usize) -> Range<usize> {
         self.starts[index] as usize..self.ends[index] as usize
+    }
+
+    /// The index, from `from` on, of the line end that starts at `offset`.
+    #[cold]
+    pub fn line_end_at(&self, offset: usize, from: usize) -> Option<usize> {
+        (from..self.len).find(|&index| {
+            self.kinds[index] == Kind::NEWLINE as u8 && self.starts[index] as usize == offset
+        })
     }
 
     #[inline]

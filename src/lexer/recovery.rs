@@ -1,192 +1,154 @@
 //! Keeps a bracket that is never closed from spoiling the rest of the file.
 //!
 //! Until the input ends there is no telling such a bracket from a long one, and valid code must
-//! lex as it does without recovery. So raw tokens wait here while a bracket is open. If the input
-//! ends first, markers tell the layout pass where each unclosed statement most likely stopped.
+//! lex as it does without recovery. So the engine first lexes as if every bracket will close. If
+//! one does not, the tokens of that survey show where each unclosed statement most likely stopped,
+//! and the engine lexes the text again by that plan.
+//!
+//! A stream cannot take tokens back. There a second engine scouts ahead, and the one that delivers
+//! waits at the start of the line on which a bracket is still open.
 
-use std::collections::VecDeque;
-use std::ops::Range;
-
-use super::layout::Layout;
-use super::layout::brackets::MAX_DEPTH;
-use crate::language::error::{Error, ErrorKind};
+use super::engine::Engine;
+use super::layout::{Plan, Unclosed};
+use crate::language::dialect::Dialect;
 use crate::language::keyword::begins_statement;
-use crate::language::token::{Kind, closer_of};
-use crate::lexer::raw::{RawTokens, marker};
-use crate::source::window::Window;
+use crate::language::token::{Kind, Token};
+use crate::source::Source;
+use crate::tokens::output::Output;
 
-#[derive(Default)]
-pub(crate) struct Lookahead {
-    waiting: VecDeque<Waiting>,
-    /// How many tokens at the front need wait no longer.
-    ready: usize,
-    start: Option<usize>,
-    /// The closers that the open brackets need.
-    closers: Vec<u8>,
+/// Lexes the rest of the input into `out`, which is empty.
+pub(super) fn finish(engine: &mut Engine, source: &Source, out: &mut Output) {
+    let start = engine.clone();
+    engine.finish(source, out);
+    if engine.unclosed().is_none() {
+        return;
+    }
+    let mut surveyor = start.clone().keeping_all_tokens();
+    out.clear();
+    surveyor.finish(source, out);
+    let Some(unclosed) = surveyor.unclosed() else { return };
+    let plan = plan(source, start.dialect(), out, unclosed, start.has_failed());
+    out.clear();
+    *engine = start.following(plan);
+    engine.finish(source, out);
 }
 
-#[derive(Clone, Copy)]
-struct Waiting {
-    code: u8,
-    is_fault: bool,
-    start: u32,
-    end: u32,
-    /// Open brackets after this token.
-    depth: u32,
+/// The engine that runs ahead in a stream.
+pub(super) struct Scout {
+    pub engine: Engine,
+    discarded: Output,
 }
 
-impl Waiting {
-    fn kind(self) -> Kind {
-        Kind::from_code(self.code)
+impl Scout {
+    pub fn ahead_of(engine: &Engine) -> Self {
+        Self { engine: engine.clone(), discarded: Output::default() }
     }
 
-    fn span(self) -> Range<usize> {
-        self.start as usize..self.end as usize
+    /// Lexes what `source` has gained, and returns how much of it no later text can change.
+    pub fn settled_len(&mut self, source: &Source) -> usize {
+        let len = source.text().len();
+        self.discarded.clear();
+        self.engine.feed(source, len, &mut self.discarded);
+        self.engine.outermost_opener().map_or(len, |opener| source.row_around(opener).start)
     }
 }
 
-impl Lookahead {
-    pub fn has_open_bracket(&self) -> bool {
-        !self.closers.is_empty()
-    }
+fn plan(
+    source: &Source,
+    dialect: Dialect,
+    survey: &Output,
+    unclosed: &Unclosed,
+    had_failed: bool,
+) -> Plan {
+    // The first error, and the tokens before it, stay as they are without recovery.
+    let first_error = survey.errors().first().filter(|_| !had_failed);
+    let is_only_error = survey.errors().len() == 1;
+    let earliest = first_error.filter(|_| !is_only_error).map_or(0, |error| error.span.end);
 
-    /// The lowest offset of a token that waits.
-    pub fn start(&self) -> Option<usize> {
-        self.start
-    }
+    let mut statements = Statements {
+        text: source.text(),
+        dialect,
+        openers: &unclosed.openers,
+        indent: unclosed.indent,
+        closable: 0,
+        is_abandoned: false,
+    };
+    let tokens = (0..survey.tokens.len()).filter_map(|index| survey.tokens.get(index));
+    let tokens = tokens.skip_while(|token| !statements_begin_at(*token, unclosed));
+    let stops = statements.stops(tokens, earliest.saturating_sub(source.origin()));
+    Plan::new(stops, first_error.filter(|_| is_only_error).cloned())
+}
 
-    pub fn rebase(&mut self, cut: usize) {
-        self.start = self.start.map(|start| start - cut);
-        for token in &mut self.waiting {
-            token.start -= cut as u32;
-            token.end -= cut as u32;
-        }
-    }
+fn statements_begin_at(token: Token, unclosed: &Unclosed) -> bool {
+    token.kind.is_opener() && unclosed.openers.first() == Some(&token.start)
+}
 
-    /// Takes all tokens out of `raw`, to see how deep in brackets each is.
-    ///
-    /// This depth has no limit, unlike that of the layout pass, which will have abandoned most
-    /// unclosed brackets before they pile up.
-    pub fn take(&mut self, window: &Window, raw: &mut RawTokens) {
-        for index in 0..raw.len {
-            let (code, was_open) = (raw.kinds[index], self.has_open_bracket());
-            let kind = Kind::from_code(code);
-            let is_fault = if kind.is_opener() {
-                self.closers.push(closer_of(code));
-                self.closers.len() > MAX_DEPTH
-            } else if kind.is_closer() {
-                let takes_any = !window.dialect.checks_closers();
-                self.closers.pop_if(|wanted| takes_any || *wanted == code).is_none()
-            } else {
-                matches!(code, marker::FAULT | marker::URGENT_FAULT)
-            };
-            let (start, end, depth) =
-                (raw.starts[index], raw.ends[index], self.closers.len() as u32);
-            self.waiting.push_back(Waiting { code, is_fault, start, end, depth });
-            if !(was_open && self.has_open_bracket()) {
-                (self.ready, self.start) = (self.waiting.len(), None);
-            } else {
-                self.start = Some(self.start.unwrap_or(usize::MAX).min(start as usize));
+/// Reads the tokens from the first unclosed opener on, and guesses where statements stop:
+///
+/// ```text
+/// total = sum(a,     opens a bracket that never closes
+///     [b,            goes on: it is indented further
+/// c]                 goes on: a bracket is open that does close
+/// print(total)       looks new, so the statement stopped at the line end before it
+/// ```
+struct Statements<'a> {
+    text: &'a str,
+    dialect: Dialect,
+    /// The offsets of the unclosed openers that are still to come.
+    openers: &'a [u32],
+    /// Of the statement under way.
+    indent: usize,
+    /// Open brackets that do close. No statement stops inside one.
+    closable: usize,
+    /// Whether each unclosed opener so far has had its stop.
+    is_abandoned: bool,
+}
+
+impl Statements<'_> {
+    /// The offsets of the line ends, from `earliest` on, at which unclosed statements stop.
+    fn stops(&mut self, tokens: impl Iterator<Item = Token>, earliest: usize) -> Vec<usize> {
+        let (mut stops, mut previous) = (Vec::new(), Kind::LPAR);
+        // The first line end since the last code, if a statement could stop there.
+        let (mut candidate, mut line_start) = (None, 0);
+        for token in tokens.filter(|token| token.kind != Kind::COMMENT) {
+            if token.kind.is_line_end() {
+                line_start = token.span().end;
+                candidate = candidate.or((self.closable == 0).then_some(token.span().start));
+                continue;
             }
-        }
-        raw.clear();
-    }
-
-    /// Refills `raw` with tokens that need wait no longer. Returns whether there were any.
-    pub fn release(&mut self, raw: &mut RawTokens) -> bool {
-        while !raw.is_full() && self.ready > 0 {
-            let Some(token) = self.waiting.pop_front() else { break };
-            raw.push_code(token.code, token.span());
-            self.ready -= 1;
-        }
-        raw.odd_blanks = true;
-        raw.len > 0
-    }
-
-    /// Whether the waiting tokens hold an error of their own.
-    pub fn holds_fault(&self) -> bool {
-        self.waiting.iter().any(|token| token.is_fault)
-    }
-
-    /// At the end of the input, marks where the unclosed statements stop and lets all tokens go.
-    /// If the last line `is_unfinished`, its statement runs to the end.
-    pub fn give_up(&mut self, window: &Window, layout: &Layout, is_unfinished: bool) {
-        let tokens = Vec::from(std::mem::take(&mut self.waiting));
-        // The tokens before the first error stay as they are without recovery.
-        let first_fault =
-            tokens.iter().position(|token| token.is_fault).filter(|_| !layout.has_failed);
-        let indent = layout.indents.current().narrow;
-        let mut stops = statement_stops(window, &tokens, indent, first_fault.unwrap_or(0));
-        stops.pop_if(|_| is_unfinished && first_fault.is_none());
-        let mut stops = stops.into_iter().peekable();
-        for (index, &token) in tokens.iter().enumerate() {
-            if stops.next_if_eq(&index).is_some() {
-                self.waiting.push_back(Waiting {
-                    code: marker::ABANDON,
-                    end: token.start,
-                    ..token
-                });
-            }
-            self.waiting.push_back(token);
-        }
-        self.ready = self.waiting.len();
-    }
-}
-
-/// Without recovery, the one error of several unclosed brackets is that of the innermost.
-pub(crate) fn put_innermost_unclosed_first(errors: &mut [Error]) {
-    let is_unclosed =
-        |error: &Error| matches!(error.kind, ErrorKind::NeverClosed(_) | ErrorKind::EofInStatement);
-    if let Some(innermost) = errors.iter().rposition(is_unclosed) {
-        errors[..=innermost].rotate_right(1);
-    }
-}
-
-/// The indices, from `earliest` on, of the line ends at which unclosed statements stop. `tokens`
-/// begin right after an unclosed opener, in a statement indented by `indent`.
-fn statement_stops(
-    window: &Window,
-    tokens: &[Waiting],
-    mut indent: usize,
-    earliest: usize,
-) -> Vec<usize> {
-    // The lowest depth from a token on is the number of unclosed openers up to it.
-    let mut unclosed: Vec<u32> = tokens.iter().map(|token| token.depth).collect();
-    for index in (1..unclosed.len()).rev() {
-        unclosed[index - 1] = unclosed[index - 1].min(unclosed[index]);
-    }
-    let mut stops = Vec::new();
-    let (mut abandoned, mut last_code, mut line_start) = (0, Kind::LPAR, 0);
-    // The first line end since the last code, if only unclosed brackets are open there.
-    let mut candidate = None;
-    for (index, token) in tokens.iter().enumerate() {
-        match token.kind() {
-            Kind::NEWLINE => {
-                line_start = token.end as usize;
-                candidate = candidate.or((token.depth == unclosed[index]).then_some(index));
-            }
-            Kind::COMMENT => {}
-            _ if token.code == marker::JOIN => {}
-            kind => {
-                if let Some(line_end) = candidate.take() {
-                    let column = token.span().start.saturating_sub(line_start);
-                    let looks_new = (column <= indent && !kind.is_closer())
-                        || last_code == Kind::COLON
-                        || begins_statement(window.text(token.span()), window.dialect.target);
-                    if unclosed[line_end] > abandoned && line_end >= earliest && looks_new {
-                        stops.push(line_end);
-                        abandoned = unclosed[line_end];
-                    }
-                    if unclosed[line_end] == abandoned {
-                        indent = column;
-                    }
+            if let Some(line_end) = candidate.take() {
+                let column = token.span().start.saturating_sub(line_start);
+                let may_stop = !self.is_abandoned && line_end >= earliest;
+                if may_stop && self.looks_new(token, column, previous) {
+                    stops.push(line_end);
+                    self.is_abandoned = true;
                 }
-                last_code = kind;
+                if self.is_abandoned {
+                    self.indent = column;
+                }
             }
+            self.pass(token);
+            previous = token.kind;
+        }
+        stops
+    }
+
+    /// Whether the line that starts with `first` looks like a new statement.
+    fn looks_new(&self, first: Token, column: usize, previous: Kind) -> bool {
+        matches!(first.kind, Kind::DEDENT | Kind::ENDMARKER)
+            || (column <= self.indent && !first.kind.is_closer())
+            || previous == Kind::COLON
+            || begins_statement(&self.text[first.span()], self.dialect.target)
+    }
+
+    /// The survey has matched the brackets, and made ERRORTOKEN of those that do not fit.
+    fn pass(&mut self, token: Token) {
+        if token.kind.is_closer() {
+            self.closable = self.closable.saturating_sub(1);
+        } else if token.kind.is_opener() && self.openers.first() == Some(&token.start) {
+            (self.openers, self.is_abandoned) = (&self.openers[1..], false);
+        } else if token.kind.is_opener() {
+            self.closable += 1;
         }
     }
-    stops.extend(
-        candidate.filter(|&line_end| unclosed[line_end] > abandoned && line_end >= earliest),
-    );
-    stops
 }

@@ -27,6 +27,14 @@ pub(crate) struct Columns {
     len: usize,
 }
 
+impl PartialEq for Columns {
+    fn eq(&self, other: &Self) -> bool {
+        self.slices() == other.slices()
+    }
+}
+
+impl Eq for Columns {}
+
 fn words_for(capacity: usize) -> usize {
     capacity.saturating_mul(2).saturating_add(capacity.div_ceil(4))
 }

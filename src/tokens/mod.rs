@@ -80,12 +80,27 @@ impl<'a> Tokens<'a> {
 
     /// The errors: at most one without recovery. The first is always the one that CPython gives.
     pub fn errors(&self) -> &[Error] {
-        &self.output.errors
+        self.output.errors()
     }
 
     /// The warnings that CPython's tokenizer would issue.
     pub fn warnings(&self) -> &[Warning] {
-        &self.output.warnings
+        self.output.warnings()
+    }
+
+    /// How many errors there were beyond the [`MAX_ERRORS`](crate::MAX_ERRORS) that are kept.
+    pub fn omitted_errors(&self) -> usize {
+        self.output.omitted_errors()
+    }
+
+    /// How many warnings there were beyond the [`MAX_ERRORS`](crate::MAX_ERRORS) that are kept.
+    pub fn omitted_warnings(&self) -> usize {
+        self.output.omitted_warnings()
+    }
+
+    /// The error that kept pylex from reading the source, if any. See [`Error::is_refusal`].
+    pub fn refusal(&self) -> Option<&Error> {
+        self.errors().last().filter(|error| error.is_refusal())
     }
 
     /// The text that spans index: the input as UTF-8, with its BOM if it has one. A byte that did

@@ -1,19 +1,87 @@
-//! What the stages write to.
+//! What the lexer writes to, and the one place that decides whether an error stops it.
 
-use crate::language::error::{Error, Warning};
-use crate::tokens::columns::Columns;
+use super::columns::Columns;
+use crate::language::error::{Error, MAX_ERRORS, Warning};
 
-#[derive(Clone, Default)]
+/// Returned once an error has ended the lexing.
+pub(crate) struct Stopped;
+
+#[derive(Clone, Default, PartialEq, Eq)]
 pub(crate) struct Output {
     pub tokens: Columns,
-    pub errors: Vec<Error>,
-    pub warnings: Vec<Warning>,
+    /// Most sources have none, and a small result is quicker to hand back.
+    findings: Option<Box<Findings>>,
+}
+
+#[derive(Clone, Default, PartialEq, Eq)]
+struct Findings {
+    errors: Capped<Error>,
+    warnings: Capped<Warning>,
+}
+
+/// The first [`MAX_ERRORS`] items, and the number of the others, which are never worded.
+#[derive(Clone, PartialEq, Eq)]
+struct Capped<T> {
+    kept: Vec<T>,
+    omitted: usize,
+}
+
+impl<T> Default for Capped<T> {
+    fn default() -> Self {
+        Self { kept: Vec::new(), omitted: 0 }
+    }
+}
+
+impl<T> Capped<T> {
+    fn push(&mut self, item: impl FnOnce() -> T) {
+        if self.kept.len() < MAX_ERRORS { self.kept.push(item()) } else { self.omitted += 1 }
+    }
 }
 
 impl Output {
+    #[inline]
     pub fn clear(&mut self) {
         self.tokens.truncate(0);
-        self.errors.clear();
-        self.warnings.clear();
+        self.findings = None;
+    }
+
+    #[inline]
+    pub fn errors(&self) -> &[Error] {
+        self.findings.as_ref().map_or(&[], |it| &it.errors.kept)
+    }
+
+    #[inline]
+    pub fn warnings(&self) -> &[Warning] {
+        self.findings.as_ref().map_or(&[], |it| &it.warnings.kept)
+    }
+
+    pub fn omitted_errors(&self) -> usize {
+        self.findings.as_ref().map_or(0, |it| it.errors.omitted)
+    }
+
+    pub fn omitted_warnings(&self) -> usize {
+        self.findings.as_ref().map_or(0, |it| it.warnings.omitted)
+    }
+
+    /// Notes an error, and says whether the lexer is to go on.
+    #[cold]
+    pub fn report(&mut self, recovers: bool, error: impl FnOnce() -> Error) -> Result<(), Stopped> {
+        self.findings.get_or_insert_default().errors.push(error);
+        if recovers { Ok(()) } else { Err(Stopped) }
+    }
+
+    /// Ends the lexing with an error that no recovery gets past, and that no cap may hide.
+    #[cold]
+    pub fn refuse(&mut self, error: Error) -> Stopped {
+        let errors = &mut self.findings.get_or_insert_default().errors;
+        errors.omitted += usize::from(errors.kept.len() == MAX_ERRORS);
+        errors.kept.truncate(MAX_ERRORS - 1);
+        errors.kept.push(error);
+        Stopped
+    }
+
+    #[cold]
+    pub fn warn(&mut self, warning: impl FnOnce() -> Warning) {
+        self.findings.get_or_insert_default().warnings.push(warning);
     }
 }

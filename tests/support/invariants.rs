@@ -3,7 +3,10 @@
 
 use std::io::{self, Read};
 
-use pylex::{Error, Input, Kind, Level, Lexer, Mode, Position, Strip, Target, Tokens, Warning};
+use pylex::{
+    Error, Input, Kind, Level, Lexer, MAX_ERRORS, Mode, Position, Strip, Target, Token, Tokens,
+    Warning,
+};
 
 /// Any combination of options, from the bits of a byte.
 pub fn lexer_for(bits: u8) -> Lexer {
@@ -20,6 +23,7 @@ pub struct Seen {
     tokens: Vec<(Kind, String, Position, Position, usize)>,
     errors: Vec<Error>,
     warnings: Vec<Warning>,
+    findings: usize,
 }
 
 impl Seen {
@@ -34,8 +38,12 @@ impl Seen {
             let offset = batch.input_offset(it.token.span().start);
             (it.token.kind, batch.text(it.token).to_owned(), it.start, it.end, offset)
         }));
-        self.errors.extend_from_slice(batch.errors());
-        self.warnings.extend_from_slice(batch.warnings());
+        // Each batch has a cap of its own.
+        self.errors.extend(batch.errors().iter().take(MAX_ERRORS - self.errors.len()).cloned());
+        self.warnings
+            .extend(batch.warnings().iter().take(MAX_ERRORS - self.warnings.len()).cloned());
+        self.findings += batch.errors().len() + batch.omitted_errors();
+        self.findings += batch.warnings().len() + batch.omitted_warnings();
     }
 }
 
@@ -52,14 +60,8 @@ pub fn spans_are_sound(lexer: Lexer, source: &[u8]) {
         let gap =
             text.get(cursor..token.span().start).unwrap_or_else(|| panic!("{token:?} in {text:?}"));
         let gap = doubled.and_then(|brace| gap.strip_prefix(brace)).unwrap_or(gap);
-        let gap = if token.span().start == text.len() {
-            gap.strip_suffix('\\').unwrap_or(gap)
-        } else {
-            gap
-        };
-        let unjoined = gap.replace("\\\r\n", "").replace("\\\n", "").replace("\\\r", "");
-        let is_blank = unjoined.chars().all(|character| " \t\x0C".contains(character));
-        assert!(is_blank || !has_trivia, "{gap:?} is lost before {token:?} in {text:?}");
+        let is_blank = if has_trivia { is_spacing(gap) } else { is_spacing_or_trivia(gap, token) };
+        assert!(is_blank, "{gap:?} is lost before {token:?} in {text:?}");
 
         if text.len() < 1000 {
             assert_eq!(located, tokens.locate(token), "{text:?}");
@@ -78,6 +80,27 @@ pub fn spans_are_sound(lexer: Lexer, source: &[u8]) {
         text.strip_prefix('\u{FEFF}').unwrap_or(text).replace("\r\n", "\n").replace('\r', "\n");
     assert_eq!(counts.total(), lines.lines().count(), "{text:?}");
     assert!(tokens.stripped(Strip::CommentsAndDocstrings).len() <= 2 * text.len() + 8);
+}
+
+/// Whether there are only blanks and line joins.
+fn is_spacing(gap: &str) -> bool {
+    let unjoined = gap.replace("\\\r\n", "").replace("\\\n", "").replace("\\\r", "");
+    unjoined.chars().all(|character| " \t\x0C".contains(character))
+}
+
+/// As [`is_spacing`], with comments and line ends. Only a type comment's text may follow its `#`.
+fn is_spacing_or_trivia(gap: &str, next: Token) -> bool {
+    let mut lines = gap.split_inclusive(['\n', '\r']);
+    // A type comment that holds a NUL is an ERRORTOKEN.
+    let type_comments = [Kind::TYPE_COMMENT, Kind::TYPE_IGNORE, Kind::ERRORTOKEN];
+    let may_follow_comment = matches!(next.kind, Kind::NEWLINE | Kind::DEDENT | Kind::ENDMARKER)
+        || (type_comments.contains(&next.kind) && gap.contains("type:"));
+    lines.all(|line| match line.split_once('#') {
+        Some((code, comment)) => {
+            is_spacing(code) && (comment.ends_with(['\n', '\r']) || may_follow_comment)
+        }
+        None => is_spacing(line) || is_spacing(line.trim_end_matches(['\n', '\r'])),
+    })
 }
 
 /// Each vector level gives what the DFA alone gives.

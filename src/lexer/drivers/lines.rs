@@ -99,11 +99,11 @@ impl Lines {
 
     /// Whether the lines so far end inside a bracket, a string or a backslash continuation.
     pub fn is_incomplete(&self) -> bool {
-        self.stream.engine.is_incomplete()
+        self.stream.foremost().is_incomplete()
     }
 
     /// Whether the last statement was indented.
     pub fn has_open_block(&self) -> bool {
-        self.stream.engine.has_open_block()
+        self.stream.foremost().has_open_block()
     }
 }

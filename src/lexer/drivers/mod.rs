@@ -11,9 +11,10 @@ pub use self::lines::Lines;
 pub use self::reader::Reader;
 use self::stream::Stream;
 use crate::language::dialect::Dialect;
-use crate::language::error::{Error, MAX_SOURCE_LEN};
+use crate::language::error::{Error, ErrorKind, MAX_SOURCE_LEN};
 use crate::language::options::{Input, Mode, Target};
 use crate::lexer::engine::Engine;
+use crate::lexer::recovery;
 use crate::machine::vector::Level;
 use crate::source::Source;
 use crate::source::encoding::{Encoding, detect_encoding};
@@ -39,8 +40,8 @@ pub fn tokenize(source: &str) -> Result<Tokens<'_>, Error> {
     let mut result = Ok(Tokens::new(Source::from_text(source), lexer.dialect));
     if let Ok(tokens) = &mut result {
         lexer.run(tokens, None);
-        if let Some(error) = tokens.output.errors.pop() {
-            result = Err(error);
+        if let Some(error) = tokens.errors().first() {
+            result = Err(error.clone());
         }
     }
     result
@@ -97,7 +98,7 @@ impl Lexer {
 
     /// Goes on after an error: faulty text becomes ERRORTOKEN, and every fault is reported.
     ///
-    /// A stream then holds back the tokens inside a bracket until it closes or the input ends.
+    /// A stream then holds back the lines of a bracket until it closes or the input ends.
     pub fn recover(mut self, recover: bool) -> Self {
         self.dialect.recovers = recover;
         self
@@ -133,7 +134,7 @@ impl Lexer {
     pub fn lex_bytes(self, source: &[u8]) -> Tokens<'_> {
         if source.len() > MAX_SOURCE_LEN {
             let mut tokens = Tokens::new(Source::default(), self.dialect);
-            tokens.output.errors.push(Error::too_large(0, 1));
+            tokens.output.refuse(Error::on_line(ErrorKind::TooLarge, 0..0, 1));
             return tokens;
         }
         let (encoding, error) = detect_or_default(source);
@@ -161,19 +162,16 @@ impl Lexer {
         let Tokens { source, output, .. } = tokens;
         if source.text().len() > MAX_SOURCE_LEN {
             *source = Source::default();
-            return output.errors.push(Error::too_large(0, 1));
+            output.refuse(Error::on_line(ErrorKind::TooLarge, 0..0, 1));
+            return;
         }
-        // Recovery costs time, and most sources have no need of it.
-        for recovers in [false, true] {
-            let mut engine = Engine::new(Dialect { recovers, ..self.dialect }, self.level);
-            if source.encoding().is_some() {
-                engine.begin_bytes(source, encoding_error.clone(), output);
-            }
-            engine.feed(source, true, output);
-            if recovers == self.dialect.recovers || output.errors.is_empty() {
-                break;
-            }
-            output.clear();
+        let mut engine = Engine::new(self.dialect, self.level);
+        if source.encoding().is_some() {
+            engine.begin_bytes(source, encoding_error);
+        }
+        match self.dialect.recovers {
+            true => recovery::finish(&mut engine, source, output),
+            false => engine.finish(source, output),
         }
         if output.tokens.spare() > output.tokens.len() / 8 + 4 * STRIDE {
             output.tokens.set_spare(0);

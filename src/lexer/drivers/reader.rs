@@ -61,11 +61,11 @@ impl<R: Read> Reader<R> {
             }
         };
         if !self.stream.engine.is_done {
-            let (Stream { engine, batch }, lines) = (&mut self.stream, &self.buffer[..len]);
+            let (Stream { engine, batch, .. }, lines) = (&mut self.stream, &self.buffer[..len]);
             if is_first {
                 let (encoding, error) = detect_or_default(lines);
                 batch.source.set_encoding(encoding);
-                engine.begin_bytes(&batch.source, error, &mut batch.output);
+                engine.begin_bytes(&batch.source, error);
             }
             batch.source.push_bytes(lines);
             self.buffer.copy_within(len..self.filled, 0);

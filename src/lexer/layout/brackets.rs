@@ -11,12 +11,13 @@ use crate::source::window::Window;
 use crate::source::{Anchor, Place, Source};
 
 /// CPython's limit.
-pub(crate) const MAX_DEPTH: usize = 200;
+pub(super) const MAX_DEPTH: usize = 200;
 /// In `offsets`, for an opener whose text has been dropped.
 const PINNED: u32 = u32::MAX;
 
 /// Slot `depth` describes the innermost bracket. Slot 0 is no bracket, and the slot above the
 /// innermost takes the writes that [`Self::follow`] makes whether or not it needs them.
+#[derive(Clone)]
 pub(super) struct Brackets {
     depth: usize,
     closers: [u8; MAX_DEPTH + 2],
@@ -43,6 +44,11 @@ impl Brackets {
     #[inline]
     pub fn any_open(&self) -> bool {
         self.depth > 0
+    }
+
+    /// Where the open brackets are, outermost first.
+    pub fn offsets(&self) -> &[u32] {
+        &self.offsets[1..=self.depth]
     }
 
     pub fn clear(&mut self) {

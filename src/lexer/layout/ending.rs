@@ -1,12 +1,12 @@
 //! The end of the input: what was left unfinished, the last DEDENTs and ENDMARKER.
 
+use super::Layout;
 use super::indent::Width;
-use super::{Layout, Stopped};
 use crate::language::error::{Error, ErrorKind};
 use crate::language::token::Kind;
 use crate::source::is_line_end;
 use crate::source::window::Window;
-use crate::tokens::output::Output;
+use crate::tokens::output::{Output, Stopped};
 
 /// What keeps the last line of the input from being complete, brackets aside.
 #[derive(Clone, Copy)]
@@ -26,7 +26,7 @@ impl Layout {
         out: &mut Output,
     ) -> Result<(), Stopped> {
         if self.brackets.any_open() {
-            self.abandon_brackets(window, unfinished, out)?;
+            self.end_in_brackets(window, unfinished, out)?;
         } else if let Some(Unfinished::Join(backslash)) = unfinished {
             let error =
                 window.error_at_line_end(ErrorKind::EofAfterBackslash, backslash..backslash + 1);
@@ -35,6 +35,12 @@ impl Layout {
             self.measure_last_line(window, out)?;
         }
         let end = window.bytes.len() as u32;
+        if let Some(Unfinished::Join(backslash)) = unfinished {
+            // With no line to join, the backslash is faulty text and its line ends after all.
+            let line_end = backslash as u32 + 1;
+            out.tokens.push(Kind::ERRORTOKEN, line_end - 1, line_end);
+            out.tokens.push(Kind::NEWLINE, line_end, end);
+        }
         for _ in 0..self.indents.len() {
             out.tokens.push(Kind::DEDENT, end, end);
         }
@@ -54,23 +60,8 @@ impl Layout {
         Ok(())
     }
 
-    #[cold]
-    pub(super) fn abandon_brackets(
-        &mut self,
-        window: &Window,
-        unfinished: Option<Unfinished>,
-        out: &mut Output,
-    ) -> Result<(), Stopped> {
-        if !self.brackets.any_open() {
-            return Ok(());
-        }
-        let error = self.in_module_words(window, self.brackets.never_closed(window), unfinished);
-        self.brackets.clear();
-        self.report(window, error, out)
-    }
-
     /// The `tokenize` module has one message for all unfinished statements, on the last row.
-    fn in_module_words(
+    pub(super) fn in_module_words(
         &self,
         window: &Window,
         error: Error,

@@ -34,7 +34,8 @@ impl Width {
 }
 
 /// The widths of the open blocks. The usual ones, spaces only and under 64, are bits of a mask.
-pub(crate) struct Indents {
+#[derive(Clone)]
+pub(super) struct Indents {
     /// Bit `n` is set for a level of `n` spaces. Bit 0 is the module.
     usual: u64,
     /// The levels from the first unusual one on.
@@ -42,7 +43,7 @@ pub(crate) struct Indents {
 }
 
 /// The tokens that a line's indentation calls for.
-pub(crate) enum Change {
+pub(super) enum Change {
     Indent,
     Dedents(usize),
 }

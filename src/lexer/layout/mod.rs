@@ -4,11 +4,12 @@
 //! It works on masks over groups of up to 64 raw tokens, and visits only brackets and the first
 //! token of each logical line. A group ends early at a marker or at a bracket that does not fit.
 
-pub(super) mod brackets;
+mod brackets;
 mod comments;
 mod ending;
 pub(crate) mod indent;
 pub(crate) mod templates;
+mod unclosed;
 
 use std::collections::VecDeque;
 use std::hint::select_unpredictable;
@@ -20,24 +21,19 @@ use fearless_simd::{mask8x64, u8x64};
 use self::brackets::Brackets;
 pub(crate) use self::ending::Unfinished;
 use self::indent::{Change, Indents, Width};
+pub(crate) use self::unclosed::{Plan, Unclosed};
 use crate::language::error::{Error, ErrorKind};
 use crate::language::token::{CLOSERS, Kind, OPENERS};
 use crate::lexer::raw::{RawTokens, marker};
 use crate::machine::vector::{BLOCK, Bits, any_of, below, between_toggles, first, load};
 use crate::source::window::Window;
 use crate::source::{Source, end_of_line};
-use crate::tokens::output::Output;
+use crate::tokens::output::{Output, Stopped};
 
-/// Returned once an error has ended the lexing.
-pub(crate) struct Stopped {
-    /// The absolute offset that the lexer had reached.
-    pub at: usize,
-}
-
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Layout {
     brackets: Brackets,
-    pub indents: Indents,
+    indents: Indents,
     /// Whether the line has had a token other than a comment.
     line_has_code: bool,
     /// Where the indentation starts, while the line has had no code.
@@ -46,6 +42,8 @@ pub(crate) struct Layout {
     width_at_join: Option<Width>,
     /// Whether any error has been reported.
     pub has_failed: bool,
+    plan: Option<Box<Plan>>,
+    unclosed: Option<Box<Unclosed>>,
 }
 
 /// One batch on its way from the raw arrays to the output.
@@ -75,6 +73,10 @@ impl Layout {
 
     pub fn has_open_bracket(&self) -> bool {
         self.brackets.any_open()
+    }
+
+    pub fn outermost_opener(&self) -> Option<usize> {
+        self.brackets.offsets().first().map(|&offset| offset as usize)
     }
 
     pub fn has_open_block(&self) -> bool {
@@ -121,11 +123,18 @@ impl Layout {
     #[inline(always)]
     fn run_groups<S: Simd>(&mut self, simd: S, pass: &mut Pass) -> Result<(), Stopped> {
         let mut base = 0;
-        while base < pass.raw.len {
-            base += self.run_group(simd, pass, base)?;
+        loop {
+            let stop = self.next_stop().and_then(|offset| pass.raw.line_end_at(offset, base));
+            let end = stop.unwrap_or(pass.raw.len);
+            while base < end {
+                base += self.run_group(simd, pass, base..end)?;
+            }
+            pass.copy_up_to(base);
+            if stop.is_none() {
+                return Ok(());
+            }
+            self.take_stop(pass.window, pass.out)?;
         }
-        pass.copy_up_to(base);
-        Ok(())
     }
 
     /// Lays out the tokens from `base` on, and returns how many it took.
@@ -134,10 +143,10 @@ impl Layout {
         &mut self,
         simd: S,
         pass: &mut Pass,
-        base: usize,
+        Range { start: base, end }: Range<usize>,
     ) -> Result<usize, Stopped> {
         let kinds = load(simd, &pass.raw.kinds, base);
-        let present = below(pass.raw.len - base);
+        let present = below(end - base);
         let markers = kinds.simd_ge(marker::FIRST).to_bitmask() & present;
         let unmarked = present & below(first(markers));
 
@@ -286,7 +295,6 @@ impl Layout {
                 );
             }
             marker::TYPE_IGNORE => pass.out.tokens.push(Kind::TYPE_IGNORE, start, end),
-            marker::ABANDON => self.abandon_brackets(window, None, pass.out)?,
             _ => match self.brackets.judge_misfit(window, span) {
                 Ok(()) => pass.copied = index,
                 Err(error) => {
@@ -300,10 +308,8 @@ impl Layout {
 
     #[cold]
     fn report(&mut self, window: &Window, error: Error, out: &mut Output) -> Result<(), Stopped> {
-        let at = if error.is_incomplete() { usize::MAX } else { error.span.end };
-        out.errors.push(error);
         self.has_failed = true;
-        if window.dialect.recovers { Ok(()) } else { Err(Stopped { at }) }
+        out.report(window.dialect.recovers, || error)
     }
 }
 

@@ -18,7 +18,7 @@ use crate::source::{Anchor, Source, line_end_len};
 const MAX_TEMPLATES: usize = 149;
 const MAX_FIELDS: usize = 3;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Templates {
     stack: Vec<Template>,
     /// Only where a message names the line of a field: the last opener at each level within the
@@ -27,6 +27,7 @@ pub(crate) struct Templates {
     level: usize,
 }
 
+#[derive(Clone)]
 struct Template {
     flavour: &'static Flavour,
     quotes: Quotes,

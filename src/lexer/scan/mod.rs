@@ -26,7 +26,7 @@ use crate::lexer::raw::{Sink, marker};
 use crate::machine::vector::outlined;
 use crate::source::window::Window;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Scanner {
     /// Where the scan goes on. It passes the end of the window along with an implied line end.
     pub cursor: usize,
