@@ -46,6 +46,7 @@ pub use language::keyword::Keyword;
 pub use language::options::{Input, Mode, Target, UnknownName};
 pub use language::token::{Kind, Position, Token};
 pub use lexer::drivers::{Lexer, Lines, Reader, tokenize};
+pub use machine::memory::OutOfMemory;
 pub use machine::vector::Level;
 pub use source::encoding::{Encoding, detect_encoding};
 pub use tokens::located::Located;

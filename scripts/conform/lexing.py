@@ -31,7 +31,9 @@ MODES = ("full", "parser", "tokenize")
 OPERATORS = {**token.EXACT_TOKEN_TYPES, "<>": token.NOTEQUAL}
 LONE_CR = re.compile(r"\r(?!\n)")
 LAYOUT = {"NEWLINE", "INDENT", "DEDENT", "ENDMARKER"}
-OPTIONAL_CODECS = re.compile(r"utf-(7|16|32)|.*escape|idna|punycode|iso2022|hz|cp(037|500)")
+OPTIONAL_CODECS = re.compile(
+    r"utf-(7|16|32)|.*escape|idna|punycode|iso2022_(kr|jp_[23])|hz|cp(037|500)"
+)
 AT_EOF = re.compile(r"was never closed|unexpected EOF")
 # CPython derives these offsets from its buffer, not from the place of the fault.
 LOOSE_OFFSET = re.compile(r"unindent|tabs and spaces|levels of indent|continuation|unexpected EOF")

@@ -9,7 +9,9 @@ expectations come from Python alone.
 """
 
 import codecs
+import encodings
 import itertools
+import pkgutil
 import shutil
 import subprocess
 import sys
@@ -53,8 +55,6 @@ CODECS = [
     Codec("koi8_u", "koi8-u"),
     Codec("mac_roman", "macintosh"),
     Codec("mac_cyrillic", "x-mac-cyrillic"),
-    Codec("cp437", "Cp437"),
-    Codec("cp850", "Cp850"),
     Codec("cp866", "ibm866"),
     Codec("shift_jis", "shift_jis", "ShiftJis"),
     Codec("cp932", "shift_jis", "ShiftJis"),
@@ -66,7 +66,35 @@ CODECS = [
     Codec("gb18030", "gb18030", "Gb18030"),
     Codec("big5", "big5", "Double"),
     Codec("cp950", "big5", "Double"),
+    Codec("iso2022_jp", "Iso2022(Set::Kanji)"),
+    Codec("iso2022_jp_1", "Iso2022(Set::MoreKanji)"),
+    Codec("iso2022_jp_ext", "Iso2022(Set::Katakana)"),
 ]
+UNDEFINED = "\ufffe"
+
+
+def reads_source(module: str) -> bool:
+    """Whether CPython compiles a file that declares this codec."""
+    try:
+        return bool(compile(f"# coding: {module}\nx = 1\n".encode(), "<probe>", "exec").co_names)
+    except SyntaxError:
+        return False
+
+
+def is_ascii_with_a_table(module: str) -> bool:
+    table = getattr(sys.modules[f"encodings.{module}"], "decoding_table", "")
+    return bool(table[:128] == bytes(range(128)).decode())
+
+
+OTHERS = [
+    module.name
+    for module in pkgutil.iter_modules(encodings.__path__)
+    if aliases.get(module.name, module.name) not in (codec.module for codec in CODECS)
+    and reads_source(module.name)
+]
+CODECS += [Codec(module, "Table") for module in OTHERS if is_ascii_with_a_table(module)]
+# The last two exist only on Windows.
+UNSUPPORTED = [*(module for module in OTHERS if not is_ascii_with_a_table(module)), "mbcs", "oem"]
 
 # A pattern gives the values that each byte of a sequence takes.
 FOUR_BYTES = "81-fe,30-39,81-fe,30-39"
@@ -84,6 +112,17 @@ FRAMED = {
 
 # The last of these is a line in which ASCII and other characters alternate.
 TESTED_EVERYWHERE = ["00-ff", "00-ff,00-ff", "61,62,80-ff,a1,63,c4,a1,80-81,5c,0a"]
+
+# Each set under each way to name it, a line end within kanji, and a terminal's escape sequence.
+ISO_2022 = [
+    "1b,24-2e,40-4a,00-ff",
+    "1b,24,42,00-ff,00-ff",
+    "1b,24,28,44,00-ff,00-ff",
+    "1b,24,28-29,40-4a,30,21",
+    "1b,26,40,1b,24,42,30,21",
+    "1b,24,42,30,21,0a,30,21,1b,28,42-4a,5c,7e",
+    "1b,24,42,1b,5b,00-ff,30,21",
+]
 
 # Whole tables of longer sequences, then ones that are cut short or have a byte out of range.
 TESTED = {
@@ -105,6 +144,7 @@ TESTED = {
         "a4,d4,a4,a1,a4,bf,a4",
     ],
     "cp949": ["a4,d4,a4,a1,a4,bf,a4,d4"],
+    **dict.fromkeys(["iso2022_jp", "iso2022_jp_1", "iso2022_jp_ext"], ISO_2022),
 }
 
 PROBE_MANIFEST = """
@@ -209,15 +249,27 @@ def corrections(codec: Codec, probe: Path) -> list[Correction]:
     return found
 
 
+def names(module: str) -> str:
+    """A Rust `Names`."""
+    known = " ".join(sorted(name for name, target in aliases.items() if target == module))
+    wrapped = " \\\n        ".join(textwrap.wrap(known, 60))
+    return f'Names {{ module: "{module}", aliases: "{wrapped}" }}'
+
+
 def definition(codec: Codec, probe: Path) -> Iterator[str]:
     """Yield the lines of one Rust `Definition`."""
-    names = " ".join(sorted(name for name, module in aliases.items() if module == codec.module))
     mapping = codec.mapping
     if codec.is_whatwg:
         mapping = f"Whatwg(&encoding_rs::{mapping.upper().replace('-', '_')}_INIT)"
+    if mapping == "Table":
+        high = [decode(codec.module, bytes([byte]))[0] or UNDEFINED for byte in range(128, 256)]
+        rows = (
+            "".join(f"\\u{{{ord(it):X}}}" for it in row)
+            for row in itertools.batched(high, 8, strict=True)
+        )
+        mapping = 'Table("\\\n        ' + "\\\n        ".join(rows) + '")'
     yield "Definition {"
-    yield f'    module: "{codec.module}",'
-    yield '    aliases: "' + " \\\n        ".join(textwrap.wrap(names, 80)) + '",'
+    yield f"    names: {names(codec.module)},"
     yield f"    framing: Framing::{codec.framing},"
     yield f"    mapping: Mapping::{mapping},"
     if found := corrections(codec, probe):
@@ -240,7 +292,15 @@ def tables(probe: Path) -> Iterator[str]:
     yield "//!"
     yield f"//! {NOTICE}"
     yield ""
-    yield "use super::definition::{Definition, Framing, Mapping};"
+    yield "use super::definition::{Definition, Framing, Mapping, Names};"
+    yield "use super::iso2022::Set;"
+    yield ""
+    euc_jp = [codec.module for codec in CODECS].index("euc_jp")
+    yield f"pub(super) static EUC_JP: &Definition = &DEFINITIONS[{euc_jp}];"
+    yield ""
+    yield f"pub(super) static UNSUPPORTED: [Names; {len(UNSUPPORTED)}] = ["
+    yield from (f"    {names(module)}," for module in UNSUPPORTED)
+    yield "];"
     yield ""
     yield f"pub(super) static DEFINITIONS: [Definition; {len(CODECS)}] = ["
     for codec in CODECS:
@@ -253,9 +313,8 @@ def digest(module: str, pattern: str) -> str:
     state = 0
     for sequence in sequences(pattern):
         text, error = decode(module, sequence)
-        char_len = 1
-        while text and only_character(module, sequence[:char_len]) == REJECTED:
-            char_len += 1
+        lengths = range(1, len(sequence) + 1) if text else ()
+        char_len = next((n for n in lengths if only_character(module, sequence[:n]) != REJECTED), 1)
         outcome = (0 if error is None else error + 1) << 28 | char_len << 24
         for value in (*map(ord, text), outcome):
             state = (state ^ value) * 0x100_0000_01B3 % 2**64
@@ -277,12 +336,13 @@ def spellings(name: str) -> set[str]:
 def resolved_names() -> dict[str, list[str]]:
     """Group spellings by the codec that Python finds, or under `?` if it is none of ours."""
     modules = {codecs.lookup(codec.module).name: codec.module for codec in CODECS}
-    tried = {*aliases, *aliases.values(), "-", ".", ".utf8", "utf8.", "utf._8", "utf8-sig"}
+    modules |= {codecs.lookup(module).name: "!" for module in OTHERS if module in UNSUPPORTED}
+    tried = {*aliases, *aliases.values(), *OTHERS, "-", ".", ".utf8", "utf8.", "utf._8", "utf8-sig"}
     for name in (*modules.values(), *aliases):
         if aliases.get(name, name) in modules.values():
             tried |= spellings(name)
     groups: dict[str, list[str]] = {}
-    for name in sorted(tried):
+    for name in sorted(name for name in tried if aliases.get(name, name) != "mbcs"):
         try:
             module = modules.get(codecs.lookup(name).name, "?")
         except LookupError:
@@ -294,7 +354,7 @@ def resolved_names() -> dict[str, list[str]]:
 def expectations() -> Iterator[str]:
     yield f"# {NOTICE}"
     yield "# decode CODEC PATTERN DIGEST: what CPython makes of every sequence in the pattern."
-    yield "# names CODEC NAME...: what it finds for each name; ? is unknown or not offered."
+    yield "# names CODEC NAME...: what it finds for each name; ? is unknown, ! is not offered."
     for codec in CODECS:
         for pattern in TESTED_EVERYWHERE + TESTED.get(codec.module, []):
             yield f"decode {codec.module} {pattern} {digest(codec.module, pattern)}"

@@ -134,8 +134,7 @@ impl Excerpt {
         let show = |range: Range<usize>| -> String {
             let mut shown = String::new();
             for (offset, character) in text[range.clone()].char_indices() {
-                let absolute = tokens.origin() + range.start + offset;
-                match tokens.source.transcript().and_then(|it| it.undecodable_at(absolute)) {
+                match tokens.source.undecodable_at(range.start + offset) {
                     Some(byte) => shown += &format!("\\x{byte:02x}"),
                     None if character == '\t' => shown += "    ",
                     None => shown += &printable(character.encode_utf8(&mut [0; 4])),
@@ -144,7 +143,7 @@ impl Excerpt {
             shown
         };
         Some(Self {
-            row: tokens.position(start).row,
+            row: tokens.source.position(start).row,
             before: ellipsis(from > row.start).to_owned() + &show(from..start),
             marked: show(start..end),
             after: show(end..to) + ellipsis(to < line_end),

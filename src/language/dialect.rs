@@ -8,6 +8,7 @@ pub(crate) struct Dialect {
     pub target: Target,
     pub input: Input,
     pub recovers: bool,
+    pub discards_tokens: bool,
     pub wants_type_comments: bool,
 }
 

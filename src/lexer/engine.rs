@@ -6,7 +6,7 @@ use std::cell::Cell;
 use fearless_simd::{Simd, dispatch};
 
 use crate::language::dialect::Dialect;
-use crate::language::error::Error;
+use crate::language::error::{Error, ErrorKind};
 use crate::language::options::Mode;
 use crate::language::token::Kind;
 use crate::lexer::layout::templates::Templates;
@@ -16,7 +16,6 @@ use crate::lexer::scan::{Scanner, Shortcut, null_bytes};
 use crate::machine::vector::{Level, outlined};
 use crate::source::window::Window;
 use crate::source::{Source, end_of_line};
-use crate::tokens::columns::{Columns, MAX_REPEATS, STRIDE};
 use crate::tokens::output::{Output, Stopped};
 
 #[derive(Clone)]
@@ -74,6 +73,12 @@ impl Engine {
         if !self.dialect.keeps_trivia() {
             self.dialect.mode = Mode::Full;
         }
+        self.dialect.discards_tokens = false;
+        self
+    }
+
+    pub fn keeping_no_tokens(mut self) -> Self {
+        self.dialect.discards_tokens = true;
         self
     }
 
@@ -98,6 +103,16 @@ impl Engine {
         self.layout.outermost_opener()
     }
 
+    /// Stops for a source that is too large or does not fit in memory, and lets go of its text.
+    #[cold]
+    pub fn refuse(&mut self, cause: ErrorKind, source: &mut Source, out: &mut Output) {
+        let (at, line) = (source.origin(), source.first_row());
+        out.clear();
+        out.refuse(Error::on_line(cause, at..at, line));
+        source.release();
+        self.is_done = true;
+    }
+
     /// Lexes on up to `end`. If the text lacks a line end there, the caller adds an LF before it
     /// adds more.
     pub fn feed(&mut self, source: &Source, end: usize, out: &mut Output) {
@@ -113,9 +128,10 @@ impl Engine {
         if let Some(encoding_error) = self.opening.take() {
             if let Some(error) = encoding_error {
                 self.layout.has_failed = true;
-                self.is_done = out.report(self.dialect.recovers, || *error).is_err();
+                let recovers = self.dialect.recovers && !error.is_refusal();
+                self.is_done = out.report(recovers, || *error).is_err();
             }
-            if !self.is_done && self.dialect.keeps_trivia() {
+            if !self.is_done && self.dialect.keeps_trivia() && !self.dialect.discards_tokens {
                 out.tokens.push(Kind::ENCODING, source.start() as u32, source.start() as u32);
             }
         }
@@ -133,6 +149,9 @@ impl Engine {
         _ = SCRATCH.try_with(|slot| slot.set(Some(scratch)));
 
         self.is_done = is_last || outcome.is_err();
+        if self.dialect.discards_tokens {
+            out.tokens.truncate(0);
+        }
         if !self.findings.warnings.is_empty() {
             self.deliver_warnings(outcome, out);
         }
@@ -211,7 +230,7 @@ impl Run<'_> {
         } else {
             self.lay_out(simd, window)?;
         }
-        if self.engine.layout.has_failed {
+        if self.engine.layout.has_failed && !window.dialect.discards_tokens {
             null_bytes::condemn_tokens(bytes, &mut self.out.tokens, first_new);
         }
         Ok(())
@@ -282,7 +301,17 @@ impl Run<'_> {
     fn lay_out<S: Simd>(&mut self, simd: S, window: &Window) -> Result<(), Stopped> {
         let Engine { scanner, layout, findings, .. } = &mut *self.engine;
         let (raw, out) = (&mut self.scratch.raw, &mut *self.out);
-        make_room(&mut out.tokens, raw.len, scanner.cursor, window.bytes.len());
+        let (count, rest) =
+            (out.tokens.len() + raw.len, window.bytes.len().saturating_sub(scanner.cursor));
+        if window.dialect.discards_tokens {
+            out.tokens.truncate(0);
+        } else if out
+            .tokens
+            .reserve(raw.len + raw.len / 8, || expected_tokens(count, scanner.cursor, rest))
+            .is_err()
+        {
+            return Err(out.refuse(Error::on_line(ErrorKind::OutOfMemory, 0..0, 1)));
+        }
         if raw.len > 0 {
             outlined!(simd, layout.run(simd, window, raw, &mut findings.faults, out))?;
         }
@@ -306,15 +335,12 @@ impl Run<'_> {
     }
 }
 
-/// Makes room for a batch and, going by the tokens so far, for the rest of the window.
-#[inline]
-fn make_room(tokens: &mut Columns, batch: usize, scanned: usize, len: usize) {
-    let needed = batch + batch / 8 + STRIDE + MAX_REPEATS;
-    if tokens.spare() < needed {
-        let (count, rest) = ((tokens.len() + batch) as u64, len.saturating_sub(scanned) as u64);
-        let expected = (rest * count / scanned.max(1) as u64) as usize;
-        // Files open with licences and docstrings, so their start promises too few.
-        let expected = (expected + expected / 4).max(rest as usize / 6);
-        tokens.set_spare(needed + expected.max(tokens.len() / 2));
-    }
+/// Going by the `count` tokens of the `scanned` bytes so far, those of the `rest`.
+fn expected_tokens(count: usize, scanned: usize, rest: usize) -> usize {
+    // An early error should not have cost room for the whole source.
+    const FIRST_INSTALMENT: usize = 256 << 10;
+    let expected = (rest as u64 * count as u64 / scanned.max(1) as u64) as usize;
+    // Files open with licences and docstrings, so their start promises too few.
+    let expected = (expected + expected / 4).max(rest / 6).min(rest + rest / 8);
+    if count < FIRST_INSTALMENT / 2 { expected.min(FIRST_INSTALMENT) } else { expected }
 }

@@ -41,7 +41,7 @@ pub(super) struct Scout {
 
 impl Scout {
     pub fn ahead_of(engine: &Engine) -> Self {
-        Self { engine: engine.clone(), discarded: Output::default() }
+        Self { engine: engine.clone().keeping_no_tokens(), discarded: Output::default() }
     }
 
     /// Lexes what `source` has gained, and returns how much of it no later text can change.

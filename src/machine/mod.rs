@@ -1,3 +1,4 @@
 //! What the other layers need of the machine, and which has nothing to do with Python.
 
+pub(crate) mod memory;
 pub(crate) mod vector;

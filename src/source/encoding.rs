@@ -1,18 +1,19 @@
-//! The BOM and the PEP 263 cookie, and decoding by them.
+//! The BOM and the PEP 263 cookie.
 
 use std::borrow::Cow;
+use std::fmt;
 
 use super::codec::Codec;
 use super::{end_of_line, is_line_end};
-use crate::language::error::{Error, ErrorClass, ErrorKind};
+use crate::language::error::{Error, ErrorKind};
 
 const BOM: &[u8] = b"\xEF\xBB\xBF";
 
 /// How a source file is encoded. See [`detect_encoding`].
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Encoding {
     name: Cow<'static, str>,
-    codec: Codec,
+    pub(super) codec: Codec,
     has_bom: bool,
 }
 
@@ -36,8 +37,21 @@ impl Encoding {
         if self.has_bom { BOM.len() } else { 0 }
     }
 
-    pub(super) fn borrow<'a>(&self, bytes: &'a [u8]) -> Option<&'a str> {
-        self.codec.is_utf8().then(|| simdutf8::basic::from_utf8(bytes).ok())?
+    /// Whether escape sequences change what the bytes after them mean.
+    pub(crate) fn has_shifts(&self) -> bool {
+        self.codec.has_shifts()
+    }
+
+    /// The bytes as text, if they need no decoding.
+    pub(crate) fn borrow<'a>(&self, bytes: &'a [u8]) -> Option<&'a str> {
+        let is_utf8 = self.codec.is_utf8() || (!self.has_shifts() && bytes.is_ascii());
+        is_utf8.then(|| simdutf8::basic::from_utf8(bytes).ok())?
+    }
+}
+
+impl fmt::Display for Encoding {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(self.name())
     }
 }
 
@@ -53,12 +67,10 @@ impl Encoding {
 ///
 /// # Errors
 ///
-/// If the codec is unknown or contradicts the BOM, or if the file is UTF-16 or UTF-32.
+/// If the codec is unknown, is not offered or contradicts the BOM, or if the file is UTF-16 or UTF-32.
 pub fn detect_encoding(source: &[u8]) -> Result<Encoding, Error> {
-    let fail =
-        |kind, span, line| Error { kind, class: ErrorClass::SyntaxError, span, line, offset: 0 };
     if is_wide(source) {
-        return Err(fail(ErrorKind::WideEncoding, 0..0, 1));
+        return Err(Error::on_line(ErrorKind::WideEncoding, 0..0, 1));
     }
     let default = Encoding::default_for(source);
     let mut start = default.bom_len();
@@ -76,11 +88,20 @@ pub fn detect_encoding(source: &[u8]) -> Result<Encoding, Error> {
         let kind = match Codec::lookup(&name) {
             _ if default.has_bom && name != "utf-8" => ErrorKind::EncodingWithBom(name.into()),
             Some(codec) => return Ok(Encoding { name, codec, ..default }),
+            None if Codec::is_unsupported(&name) => ErrorKind::UnsupportedEncoding(name.into()),
             None => ErrorKind::UnknownEncoding(name.into()),
         };
-        return Err(fail(kind, start..end, row));
+        return Err(Error::on_line(kind, start..end, row));
     }
     Ok(default)
+}
+
+/// Recovery goes on in UTF-8 if the encoding is not to be had.
+pub(crate) fn detect_or_default(source: &[u8]) -> (Encoding, Option<Error>) {
+    match detect_encoding(source) {
+        Ok(encoding) => (encoding, None),
+        Err(error) => (Encoding::default_for(source), Some(error)),
+    }
 }
 
 /// Wide encodings show in a BOM or, without one, in the zero halves of ASCII characters.
@@ -114,67 +135,5 @@ fn normal_name(spelling: &str) -> Cow<'static, str> {
         "iso-8859-1".into()
     } else {
         spelling.to_owned().into()
-    }
-}
-
-/// Where decoded text differs from the bytes that it came from, by absolute offset in the text.
-#[derive(Clone, Default)]
-pub(crate) struct Transcript {
-    /// Each byte that did not decode. The text has a NUL in its place, which the engine reports.
-    undecodable: Vec<(usize, u8)>,
-    /// An offset in the text and the same place in the input, wherever their distance changes.
-    landmarks: Vec<(usize, usize)>,
-}
-
-impl Transcript {
-    /// Appends to `text`, which starts at the absolute offset `origin`.
-    pub(super) fn decode(
-        &mut self,
-        encoding: &Encoding,
-        mut bytes: &[u8],
-        text: &mut String,
-        origin: usize,
-    ) {
-        text.reserve(bytes.len());
-        loop {
-            let from = text.len();
-            let outcome = encoding.codec.decode(bytes, text);
-            if !encoding.codec.is_utf8() {
-                self.add_landmarks(encoding.codec, bytes, &text[from..], origin + from);
-            }
-            let Err(bad) = outcome else { return };
-            self.undecodable.push((origin + text.len(), bytes[bad]));
-            text.push('\0');
-            bytes = &bytes[bad + 1..];
-        }
-    }
-
-    fn add_landmarks(&mut self, codec: Codec, bytes: &[u8], decoded: &str, absolute: usize) {
-        let (input_start, mut consumed) = (self.input_offset(absolute), 0);
-        for (offset, character) in decoded.char_indices() {
-            let len =
-                if bytes[consumed].is_ascii() { 1 } else { codec.char_len(&bytes[consumed..]) };
-            consumed += len;
-            if len != character.len_utf8() {
-                self.landmarks
-                    .push((absolute + offset + character.len_utf8(), input_start + consumed));
-            }
-        }
-    }
-
-    pub fn undecodable_at(&self, absolute: usize) -> Option<u8> {
-        let index = self.undecodable.binary_search_by_key(&absolute, |entry| entry.0).ok()?;
-        Some(self.undecodable[index].1)
-    }
-
-    pub fn input_offset(&self, absolute: usize) -> usize {
-        let passed = &self.landmarks[..self.landmarks.partition_point(|mark| mark.0 <= absolute)];
-        passed.last().map_or(absolute, |&(text, input)| input + (absolute - text))
-    }
-
-    pub(super) fn drop_before(&mut self, absolute: usize) {
-        self.undecodable.retain(|entry| entry.0 >= absolute);
-        let passed = self.landmarks.partition_point(|mark| mark.0 <= absolute);
-        self.landmarks.drain(..passed.saturating_sub(1));
     }
 }

@@ -1,16 +1,19 @@
 //! The text under the lexer: decoded, indexed by row on demand and, in a stream, trimmed.
 
-mod codec;
+pub(crate) mod codec;
 pub(crate) mod encoding;
 pub(crate) mod rows;
+mod transcript;
 pub(crate) mod window;
 
 use std::borrow::Cow;
 use std::sync::OnceLock;
 
-use self::encoding::{Encoding, Transcript};
+use self::encoding::Encoding;
 use self::rows::Rows;
+use self::transcript::Transcript;
 use crate::language::token::Position;
+use crate::machine::memory::{OutOfMemory, push_str};
 
 /// A whole input, or those lines of a stream that are still needed. Offsets are relative to
 /// `text` unless they are called absolute.
@@ -47,15 +50,20 @@ impl<'a> Source<'a> {
         Self { text: Cow::Borrowed(text), ..Self::default() }
     }
 
-    /// Borrows valid UTF-8 and decodes anything else.
-    pub fn from_bytes(bytes: &'a [u8], encoding: Encoding) -> Self {
-        let valid = encoding.borrow(bytes);
-        let mut source = Self::from_text(valid.unwrap_or_default());
-        source.set_encoding(encoding);
-        if valid.is_none() {
-            source.push_bytes(bytes);
-        }
-        source
+    /// Starts on byte input. The text is all of it if it needs no decoding, and otherwise empty.
+    #[inline]
+    pub fn with_encoding(text: Cow<'a, str>, encoding: Encoding) -> Self {
+        Self { text, start: encoding.bom_len(), encoding: Some(encoding), ..Self::default() }
+    }
+
+    /// The text, if it is the caller's own.
+    pub fn borrowed_text(&self) -> Option<&'a str> {
+        if let Cow::Borrowed(text) = self.text { Some(text) } else { None }
+    }
+
+    /// Swaps the text for an equal one.
+    pub fn with_text<'b>(self, text: Cow<'b, str>) -> Source<'b> {
+        Source { text, ..self }
     }
 
     pub fn into_owned(self) -> Source<'static> {
@@ -82,13 +90,32 @@ impl<'a> Source<'a> {
         self.encoding.as_ref()
     }
 
-    pub fn transcript(&self) -> Option<&Transcript> {
-        self.transcript.as_deref()
+    /// The byte that did not decode, if the NUL at `offset` stands for one.
+    pub fn undecodable_at(&self, offset: usize) -> Option<u8> {
+        self.transcript.as_ref()?.undecodable_at(offset)
+    }
+
+    /// The offset in the input's own bytes.
+    #[inline]
+    pub fn input_offset(&self, offset: usize) -> usize {
+        self.transcript.as_ref().map_or(self.origin + offset, |it| it.input_offset(offset))
+    }
+
+    /// Builds the index of rows, unless it is there.
+    pub fn index_rows(&self) -> Result<&Rows, OutOfMemory> {
+        if let Some(rows) = self.rows.get() {
+            return Ok(rows);
+        }
+        let rows = Box::new(Rows::of(self.text.as_bytes(), self.start)?);
+        Ok(self.rows.get_or_init(|| rows))
     }
 
     #[inline]
     pub fn rows(&self) -> &Rows {
-        self.rows.get_or_init(|| Box::new(Rows::of(self.text.as_bytes(), self.start)))
+        match self.rows.get() {
+            Some(rows) => rows,
+            None => self.index_rows().expect("no memory for the index of rows"),
+        }
     }
 
     /// The number of the row that has index 0 in [`Self::rows`].
@@ -99,12 +126,26 @@ impl<'a> Source<'a> {
 
     /// The number of the last row that has any text, or 0.
     pub fn last_row(&self) -> usize {
-        let last_is_empty = self.rows().starts().last() == Some(&(self.text.len() as u32));
-        self.rows_dropped + self.rows().starts().len() - usize::from(last_is_empty)
+        let end = self.position(self.text.len());
+        end.row - usize::from(end.column == 0)
     }
 
+    /// Without an index this counts from the start. That takes no memory, and suits a lone error.
     pub fn position(&self, offset: usize) -> Position {
-        self.position_in(self.rows().index_of(offset), offset)
+        if let Some(rows) = self.rows.get() {
+            return self.position_in(rows.index_of(offset), offset);
+        }
+        let row_start = self.start_of_row(offset);
+        let before = &self.text[row_start..self.text.ceil_char_boundary(offset).max(row_start)];
+        let row = self.first_row() + count_line_ends(&self.text.as_bytes()[..row_start]);
+        Position { row, column: before.chars().count() }
+    }
+
+    fn start_of_row(&self, offset: usize) -> usize {
+        let (bytes, offset) = (self.text.as_bytes(), offset.min(self.text.len()));
+        let splits_crlf = offset > 0 && line_end_len(bytes, offset - 1) == 2;
+        let before = &bytes[..offset - usize::from(splits_crlf)];
+        memchr::memrchr2(b'\n', b'\r', before).map_or(self.start.min(bytes.len()), |at| at + 1)
     }
 
     /// The position of an offset whose row index is known.
@@ -121,7 +162,11 @@ impl<'a> Source<'a> {
 
     /// The row that holds `offset`, with its line end.
     pub fn row_around(&self, offset: usize) -> std::ops::Range<usize> {
-        let index = self.rows().index_of(offset);
+        let Some(rows) = self.rows.get() else {
+            let start = self.start_of_row(offset);
+            return start..end_of_line(self.text.as_bytes(), start);
+        };
+        let index = rows.index_of(offset);
         self.row_start(index)..self.row_start(index + 1)
     }
 
@@ -142,48 +187,43 @@ impl<'a> Source<'a> {
         }
     }
 
-    /// To be called before any text is pushed.
-    pub fn set_encoding(&mut self, encoding: Encoding) {
-        self.start = encoding.bom_len();
-        self.encoding = Some(encoding);
-    }
-
-    /// Decodes and appends whole lines.
-    pub fn push_bytes(&mut self, bytes: &[u8]) {
+    /// Decodes and appends whole lines. It gives up `patience` bytes after one that is undecodable.
+    pub fn push_bytes(&mut self, bytes: &[u8], patience: usize) -> Result<(), OutOfMemory> {
         let (from, text) = (self.text.len(), self.text.to_mut());
-        if let Some(encoding) = &self.encoding {
-            self.transcript.get_or_insert_default().decode(encoding, bytes, text, self.origin);
+        if let Some(Encoding { codec, .. }) = self.encoding {
+            self.transcript.get_or_insert_default().decode(codec, bytes, text, patience)?;
         }
-        if let Some(rows) = self.rows.get_mut() {
-            rows.extend(text.as_bytes(), from);
-        }
+        self.rows.get_mut().map_or(Ok(()), |rows| rows.extend(text.as_bytes(), from))
     }
 
     /// Appends what a `readline` gave. Like CPython, this counts no row for an LF inside it.
-    pub fn push_line(&mut self, line: &str) {
-        self.rows();
+    pub fn push_line(&mut self, line: &str) -> Result<(), OutOfMemory> {
+        self.index_rows()?;
         let (from, text) = (self.text.len(), self.text.to_mut());
-        text.push_str(line);
-        if let Some(rows) = self.rows.get_mut() {
-            rows.extend_by_line(text.as_bytes(), from);
-        }
+        push_str(text, line)?;
+        self.rows.get_mut().map_or(Ok(()), |rows| rows.extend_by_line(text.as_bytes(), from))
+    }
+
+    /// Lets go of the text, which could not be lexed.
+    pub fn release(&mut self) {
+        *self = Self { encoding: self.encoding.take(), ..Self::default() };
     }
 
     /// Drops the text before `cut`, which is the start of a row.
     pub fn drop_before(&mut self, cut: usize) {
-        let index = self.rows().index_of(cut);
+        let dropped = self.position(cut).row - self.first_row();
         match self.text.to_mut() {
             text if cut == text.len() => text.clear(),
             text => drop(text.drain(..cut)),
         }
         if let Some(rows) = self.rows.get_mut() {
-            rows.drop_before(index, self.text.as_bytes());
+            rows.drop_before(dropped, self.text.as_bytes());
         }
         self.start = 0;
         self.origin += cut;
-        self.rows_dropped += index;
+        self.rows_dropped += dropped;
         if let Some(transcript) = &mut self.transcript {
-            transcript.drop_before(self.origin);
+            transcript.drop_before(cut);
         }
     }
 }
@@ -202,6 +242,11 @@ pub(crate) fn ends_with_line_end(bytes: &[u8]) -> bool {
 #[inline]
 pub(crate) fn line_end_len(bytes: &[u8], at: usize) -> usize {
     1 + usize::from(bytes.get(at..at + 2) == Some(b"\r\n"))
+}
+
+pub(crate) fn count_line_ends(bytes: &[u8]) -> usize {
+    let lone_returns = memchr::memchr_iter(b'\r', bytes).filter(|&at| line_end_len(bytes, at) == 1);
+    memchr::memchr_iter(b'\n', bytes).count() + lone_returns.count()
 }
 
 /// The offset past the first line end at or after `from`, or the length.

@@ -3,6 +3,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u8x64};
 
+use crate::machine::memory::{OutOfMemory, push};
 use crate::machine::vector::{BLOCK, Bits, any_of, below, first, load_padded};
 
 #[derive(Clone, Default)]
@@ -21,12 +22,12 @@ struct Continuations {
 }
 
 impl Rows {
-    pub fn of(text: &[u8], start: usize) -> Self {
-        let mut starts = Vec::with_capacity(text.len() / 32 + 8);
+    pub fn of(text: &[u8], start: usize) -> Result<Self, OutOfMemory> {
+        let mut starts = Vec::new();
+        starts.try_reserve(text.len() / 32 + 2 * BLOCK)?;
         starts.push(start as u32);
         let mut rows = Self { starts, blocks: Vec::new() };
-        rows.extend(text, 0);
-        rows
+        rows.extend(text, 0).map(|()| rows)
     }
 
     #[inline]
@@ -70,26 +71,28 @@ impl Rows {
     }
 
     #[inline]
-    fn characters_before(&self, offset: usize) -> usize {
+    pub fn characters_before(&self, offset: usize) -> usize {
         self.blocks.get(offset / BLOCK).map_or(offset, |block| {
             offset - (block.before + (block.mask & below(offset % BLOCK)).count_ones()) as usize
         })
     }
 
     /// Indexes `text[from..]`, which must not start in the middle of a CRLF.
-    pub fn extend(&mut self, text: &[u8], from: usize) {
-        let is_ascii = dispatch!(Level::new(), simd => self.add_starts(simd, text, from));
-        self.add_continuations(text, from, is_ascii);
+    pub fn extend(&mut self, text: &[u8], from: usize) -> Result<(), OutOfMemory> {
+        let is_ascii = dispatch!(Level::new(), simd => self.add_starts(simd, text, from))?;
+        self.add_continuations(text, from, is_ascii)
     }
 
     /// As [`Self::extend`], but only a lone CR or the last byte can end a row.
-    pub fn extend_by_line(&mut self, text: &[u8], from: usize) {
+    pub fn extend_by_line(&mut self, text: &[u8], from: usize) -> Result<(), OutOfMemory> {
         let after_cr = memchr::memchr_iter(b'\r', &text[from..]).map(|at| from + at + 1);
-        self.starts.extend(after_cr.filter(|&at| text.get(at) != Some(&b'\n')).map(|at| at as u32));
-        if text[from..].ends_with(b"\n") {
-            self.starts.push(text.len() as u32);
+        for at in after_cr.filter(|&at| text.get(at) != Some(&b'\n')) {
+            push(&mut self.starts, at as u32)?;
         }
-        self.add_continuations(text, from, text[from..].is_ascii());
+        if text[from..].ends_with(b"\n") {
+            push(&mut self.starts, text.len() as u32)?;
+        }
+        self.add_continuations(text, from, text[from..].is_ascii())
     }
 
     /// Forgets the rows before `index`. `rest` is the text from that row on.
@@ -99,13 +102,18 @@ impl Rows {
         self.starts.iter_mut().for_each(|start| *start -= cut);
         self.blocks.clear();
         if !rest.is_ascii() {
-            self.add_continuations(rest, 0, false);
+            self.index_continuations(rest, 0);
         }
     }
 
     /// Returns whether the bytes were all ASCII.
     #[inline(always)]
-    fn add_starts<S: Simd>(&mut self, simd: S, text: &[u8], from: usize) -> bool {
+    fn add_starts<S: Simd>(
+        &mut self,
+        simd: S,
+        text: &[u8],
+        from: usize,
+    ) -> Result<bool, OutOfMemory> {
         // Writing this many starts for every block spares a branch on how many it has.
         const USUAL: usize = 4;
         let mut all_bits = u8x64::splat(simd, 0);
@@ -125,19 +133,30 @@ impl Rows {
                 ends &= ends.wrapping_sub(1);
                 start
             });
+            self.starts.try_reserve(BLOCK)?;
             self.starts.extend_from_slice(&usual);
             for bit in Bits(ends) {
                 self.starts.push(after(bit));
             }
             self.starts.truncate(len);
         }
-        all_bits.simd_ge(0x80).to_bitmask() == 0
+        Ok(all_bits.simd_ge(0x80).to_bitmask() == 0)
     }
 
-    fn add_continuations(&mut self, text: &[u8], from: usize, is_ascii: bool) {
-        if is_ascii && self.blocks.is_empty() {
-            return;
+    fn add_continuations(
+        &mut self,
+        text: &[u8],
+        from: usize,
+        is_ascii: bool,
+    ) -> Result<(), OutOfMemory> {
+        if !(is_ascii && self.blocks.is_empty()) {
+            self.blocks.try_reserve(text.len() / BLOCK + 1 - self.blocks.len())?;
+            self.index_continuations(text, from);
         }
+        Ok(())
+    }
+
+    fn index_continuations(&mut self, text: &[u8], from: usize) {
         // The block that holds `from` has grown, so it is done again.
         let mut before = self.blocks.get(from / BLOCK).map_or(0, |block| block.before);
         self.blocks.truncate(from / BLOCK);

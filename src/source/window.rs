@@ -40,6 +40,9 @@ impl Window<'_> {
     /// An error that runs from `start` to `end` and points at its first character.
     #[cold]
     pub fn error_from(&self, kind: ErrorKind, start: Anchor, end: usize) -> Error {
+        if self.dialect.recovers {
+            _ = self.source.index_rows();
+        }
         let start = self.source.place(start);
         Error {
             class: kind.class(self.dialect.reports_like_module()),
@@ -65,6 +68,7 @@ impl Window<'_> {
 
     #[cold]
     pub fn warning(&self, kind: WarningKind, span: Range<usize>, blamed: usize) -> Warning {
+        _ = self.source.index_rows();
         let (origin, position) = (self.source.origin(), self.source.position(blamed));
         let span = origin + span.start..origin + span.end;
         Warning { kind, span, line: position.row, offset: position.column + 1 }

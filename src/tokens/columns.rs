@@ -10,11 +10,14 @@ use std::ops::Range;
 use std::slice;
 
 use crate::language::token::{Kind, Token};
+use crate::machine::memory::OutOfMemory;
 
 /// The tokens that [`Columns::append`] copies at a time.
 pub(crate) const STRIDE: usize = 32;
 /// The most copies that [`Columns::push_repeated`] makes.
 pub(crate) const MAX_REPEATS: usize = 8;
+/// Room for this many tokens is taken for granted, as any small allocation is.
+const SMALL: usize = 32 << 10;
 
 /// `words` holds `capacity` starts, then `capacity` ends, then `capacity` kinds of one byte.
 ///
@@ -145,17 +148,17 @@ impl Columns {
     }
 
     /// Leaves room for exactly `spare` more tokens.
-    pub fn set_spare(&mut self, spare: usize) {
+    pub fn set_spare(&mut self, spare: usize) -> Result<(), OutOfMemory> {
         let (old, new) = (self.capacity, self.len.saturating_add(spare));
         let ends = (old..old + self.len, new);
         let kinds = (2 * old..2 * old + self.len.div_ceil(4), new.saturating_mul(2));
         let moves = if new > old { [kinds, ends] } else { [ends, kinds] };
         if new > old {
-            if old == 0 {
+            if old == 0 && new < SMALL {
                 // A first allocation is quicker this way, which shows on one-line sources.
                 self.words = Vec::with_capacity(words_for(new));
             }
-            self.words.reserve_exact(words_for(new) - self.words.len());
+            self.words.try_reserve_exact(words_for(new) - self.words.len())?;
             // SAFETY: the room was just reserved, and `MaybeUninit` needs no initialising.
             unsafe { self.words.set_len(words_for(new)) };
         }
@@ -169,11 +172,36 @@ impl Columns {
             self.words.truncate(words_for(new));
             self.words.shrink_to_fit();
         }
+        Ok(())
+    }
+
+    /// Makes room for `needed` more tokens and, if it is to be had, for `expected` beyond those.
+    #[inline]
+    pub fn reserve(
+        &mut self,
+        needed: usize,
+        expected: impl FnOnce() -> usize,
+    ) -> Result<(), OutOfMemory> {
+        // The lexer adds to what it has counted on. Only small columns may grow unasked for that.
+        let needed = needed + STRIDE + MAX_REPEATS + if self.len < SMALL { 0 } else { SMALL / 2 };
+        if self.spare() >= needed {
+            return Ok(());
+        }
+        let modest = needed + self.len / 4;
+        self.set_spare(modest.max(needed + expected())).or_else(|_| self.set_spare(modest))
+    }
+
+    /// Gives back the spare room, if that is worth a copy.
+    #[inline]
+    pub fn trim(&mut self) {
+        if self.spare() > self.len / 8 + 4 * STRIDE {
+            self.set_spare(0).expect("shrinking allocates nothing");
+        }
     }
 
     #[cold]
     fn grow(&mut self, needed: usize) {
-        self.set_spare(needed + self.len / 2 + STRIDE);
+        self.set_spare(needed + self.len / 2 + STRIDE).expect("no memory for a few tokens");
     }
 
     /// Where entry `index` of each column lies.

@@ -13,6 +13,7 @@ use crate::language::error::{Error, Warning};
 use crate::language::keyword::{self, Keyword};
 use crate::language::options::Target;
 use crate::language::token::{Kind, Position, Token};
+use crate::machine::memory::OutOfMemory;
 use crate::source::Source;
 use crate::source::encoding::Encoding;
 use crate::tokens::output::Output;
@@ -105,6 +106,7 @@ impl<'a> Tokens<'a> {
 
     /// The text that spans index: the input as UTF-8, with its BOM if it has one. A byte that did
     /// not decode is a NUL here. In a batch of a stream, it is the lines that the tokens lie on.
+    /// Input that needs decoding is decoded only up to about 1 MB past an error that stops the lexer.
     #[inline]
     pub fn source(&self) -> &str {
         self.source.text()
@@ -165,15 +167,40 @@ impl<'a> Tokens<'a> {
 
     /// The position of any offset in [`Self::source`].
     pub fn position(&self, offset: usize) -> Position {
-        self.source.position(offset.min(self.source().len()))
+        let offset = offset.min(self.source().len());
+        self.source.position_in(self.source.rows().index_of(offset), offset)
+    }
+
+    /// The number of code points before an offset in [`Self::source`], as Python indexes a `str`.
+    pub fn char_offset(&self, offset: usize) -> usize {
+        self.source.rows().characters_before(offset.min(self.source().len()))
+    }
+
+    /// Builds the index behind rows and columns, of about 4 bytes a line. Otherwise the first
+    /// method that needs it does so, and panics if there is no memory for it.
+    ///
+    /// # Errors
+    ///
+    /// If it does not fit.
+    pub fn index_rows(&self) -> Result<(), OutOfMemory> {
+        self.source.index_rows().map(drop)
+    }
+
+    /// The line that an error names, with its line end. Unlike [`Self::row`], it builds no index.
+    pub fn line_of(&self, error: &Error) -> &str {
+        let starts = [error.span.start, error.span.end.saturating_sub(1).max(error.span.start)];
+        let last = self.source().len().saturating_sub(1);
+        let offsets = starts.into_iter().filter_map(|offset| offset.checked_sub(self.origin()));
+        let rows = offsets.chain([last]).map(|offset| self.source.row_around(offset));
+        let mut named = rows.filter(|row| self.source.position(row.start).row == error.line);
+        named.next().map_or("", |row| &self.source()[row])
     }
 
     /// The offset in the input's own bytes of an offset in [`Self::source`]. The two differ in a
     /// stream, and for encodings other than UTF-8.
     #[inline]
     pub fn input_offset(&self, offset: usize) -> usize {
-        let absolute = self.origin() + offset;
-        self.source.transcript().map_or(absolute, |it| it.input_offset(absolute))
+        self.source.input_offset(offset)
     }
 
     /// The spans of whole f-strings and t-strings, from prefix to closing quote, outermost only.

@@ -7,7 +7,7 @@ use fearless_simd::{Level, dispatch};
 use super::docstrings::{Owner, docstrings};
 use crate::language::token::Kind;
 use crate::machine::vector::{BLOCK, any_of, load_padded};
-use crate::source::{ends_with_line_end, is_line_end};
+use crate::source::{count_line_ends, ends_with_line_end, is_line_end};
 use crate::tokens::Tokens;
 
 const BEFORE_LINE: [u8; 3] = [Kind::NEWLINE as u8, Kind::NL as u8, Kind::ENCODING as u8];
@@ -117,10 +117,4 @@ fn codeless_lines(tokens: &Tokens, indices: Range<usize>) -> LineCounts {
         }
     }
     counts
-}
-
-fn count_line_ends(text: &[u8]) -> usize {
-    let lone_returns =
-        memchr::memchr_iter(b'\r', text).filter(|at| text.get(at + 1) != Some(&b'\n'));
-    memchr::memchr_iter(b'\n', text).count() + lone_returns.count()
 }

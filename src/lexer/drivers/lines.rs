@@ -23,6 +23,7 @@ use crate::tokens::Tokens;
 /// assert!(!repl.is_incomplete() && repl.has_open_block());
 /// assert_eq!(repl.push("\n").get(0).unwrap().kind, Kind::DEDENT);
 /// ```
+#[derive(Debug)]
 pub struct Lines {
     stream: Stream,
     line: String,
@@ -36,11 +37,11 @@ impl Lines {
     /// Adds a line and returns the tokens that it completes. An empty string ends the input.
     /// After that, or after an error without recovery, batches are empty.
     pub fn push(&mut self, line: &str) -> &Tokens<'static> {
-        let source = &mut self.stream.batch.source;
+        let source = &self.stream.batch.source;
         let lacks_line_end =
             !source.text().is_empty() && !ends_with_line_end(source.text().as_bytes());
         if lacks_line_end && !line.is_empty() {
-            source.push_line("\n");
+            self.stream.add(|source| source.push_line("\n"));
         }
         if lacks_line_end && line.is_empty() {
             // The last row stays, for the end of the input lies on it.
@@ -49,7 +50,7 @@ impl Lines {
             self.stream.begin_batch();
         }
         if self.stream.admits(line.len()) {
-            self.stream.batch.source.push_line(line);
+            self.stream.add(|source| source.push_line(line));
         }
         self.stream.lex(line.is_empty())
     }

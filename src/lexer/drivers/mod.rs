@@ -3,6 +3,7 @@
 mod lines;
 mod reader;
 mod stream;
+mod whole;
 
 use std::borrow::Cow;
 use std::io::Read;
@@ -11,15 +12,12 @@ pub use self::lines::Lines;
 pub use self::reader::Reader;
 use self::stream::Stream;
 use crate::language::dialect::Dialect;
-use crate::language::error::{Error, ErrorKind, MAX_SOURCE_LEN};
+use crate::language::error::Error;
 use crate::language::options::{Input, Mode, Target};
 use crate::lexer::engine::Engine;
-use crate::lexer::recovery;
 use crate::machine::vector::Level;
 use crate::source::Source;
-use crate::source::encoding::{Encoding, detect_encoding};
 use crate::tokens::Tokens;
-use crate::tokens::columns::STRIDE;
 
 /// Lexes `source` with the default options: [`Mode::Full`], Python 3.14, no recovery.
 ///
@@ -39,7 +37,7 @@ pub fn tokenize(source: &str) -> Result<Tokens<'_>, Error> {
     let lexer = Lexer::new();
     let mut result = Ok(Tokens::new(Source::from_text(source), lexer.dialect));
     if let Ok(tokens) = &mut result {
-        lexer.run(tokens, None);
+        lexer.lex_in_place(tokens, None);
         if let Some(error) = tokens.errors().first() {
             result = Err(error.clone());
         }
@@ -110,37 +108,21 @@ impl Lexer {
         self
     }
 
+    /// Keeps no tokens, so that finding the errors of a source takes next to no memory.
+    ///
+    /// ```
+    /// let checked = pylex::Lexer::new().errors_only(true).lex("x = 1\ny = 0777\n");
+    /// assert_eq!((checked.len(), checked.errors()[0].line), (0, 2));
+    /// ```
+    pub fn errors_only(mut self, errors_only: bool) -> Self {
+        self.dialect.discards_tokens = errors_only;
+        self
+    }
+
     /// Uses no vector level above this one.
     pub fn max_level(mut self, level: Level) -> Self {
         self.level = level;
         self
-    }
-
-    /// Lexes text. A BOM or a cookie means nothing here, and there is no ENCODING token.
-    #[inline]
-    pub fn lex(self, source: &str) -> Tokens<'_> {
-        let mut tokens = Tokens::new(Source::from_text(source), self.dialect);
-        self.run(&mut tokens, None);
-        tokens
-    }
-
-    /// Lexes the bytes of a file, decoded as its BOM or cookie says. UTF-8 is not copied.
-    ///
-    /// ```
-    /// let tokens = pylex::Lexer::new().lex_bytes(b"# coding: latin-1\ncaf\xE9 = 1\n");
-    /// assert_eq!(tokens.text(tokens.get(0).unwrap()), "iso-8859-1");
-    /// assert_eq!(tokens.text(tokens.get(3).unwrap()), "café");
-    /// ```
-    pub fn lex_bytes(self, source: &[u8]) -> Tokens<'_> {
-        if source.len() > MAX_SOURCE_LEN {
-            let mut tokens = Tokens::new(Source::default(), self.dialect);
-            tokens.output.refuse(Error::on_line(ErrorKind::TooLarge, 0..0, 1));
-            return tokens;
-        }
-        let (encoding, error) = detect_or_default(source);
-        let mut tokens = Tokens::new(Source::from_bytes(source, encoding), self.dialect);
-        self.run(&mut tokens, error);
-        tokens
     }
 
     /// Lexes the bytes of any reader in batches, holding little more than the longest line or token
@@ -157,26 +139,6 @@ impl Lexer {
     fn stream(self) -> Stream {
         Stream::new(Engine::new(self.dialect, self.level), self.dialect)
     }
-
-    fn run(self, tokens: &mut Tokens, encoding_error: Option<Error>) {
-        let Tokens { source, output, .. } = tokens;
-        if source.text().len() > MAX_SOURCE_LEN {
-            *source = Source::default();
-            output.refuse(Error::on_line(ErrorKind::TooLarge, 0..0, 1));
-            return;
-        }
-        let mut engine = Engine::new(self.dialect, self.level);
-        if source.encoding().is_some() {
-            engine.begin_bytes(source, encoding_error);
-        }
-        match self.dialect.recovers {
-            true => recovery::finish(&mut engine, source, output),
-            false => engine.finish(source, output),
-        }
-        if output.tokens.spare() > output.tokens.len() / 8 + 4 * STRIDE {
-            output.tokens.set_spare(0);
-        }
-    }
 }
 
 impl Tokens<'_> {
@@ -187,15 +149,7 @@ impl Tokens<'_> {
         }
         let lexer = Lexer { dialect: self.dialect, ..Lexer::new() }.mode(Mode::Full);
         let mut tokens = Tokens::new(self.source.clone(), lexer.dialect);
-        lexer.run(&mut tokens, None);
+        lexer.lex_in_place(&mut tokens, None);
         Cow::Owned(tokens)
-    }
-}
-
-/// Recovery goes on in UTF-8 if the encoding is not to be had.
-fn detect_or_default(source: &[u8]) -> (Encoding, Option<Error>) {
-    match detect_encoding(source) {
-        Ok(encoding) => (encoding, None),
-        Err(error) => (Encoding::default_for(source), Some(error)),
     }
 }

@@ -3,7 +3,6 @@
 use std::io::{self, ErrorKind, Read};
 use std::ops::RangeInclusive;
 
-use super::detect_or_default;
 use super::stream::Stream;
 use crate::source::end_of_line;
 use crate::tokens::Tokens;
@@ -22,6 +21,7 @@ const READ_SIZES: RangeInclusive<usize> = 4096..=64 * 1024;
 /// assert_eq!(texts, ["utf-8", "import", "os", "\n", ""]);
 /// # Ok::<(), std::io::Error>(())
 /// ```
+#[derive(Debug)]
 pub struct Reader<R> {
     stream: Stream,
     reader: R,
@@ -61,13 +61,10 @@ impl<R: Read> Reader<R> {
             }
         };
         if !self.stream.engine.is_done {
-            let (Stream { engine, batch, .. }, lines) = (&mut self.stream, &self.buffer[..len]);
             if is_first {
-                let (encoding, error) = detect_or_default(lines);
-                batch.source.set_encoding(encoding);
-                engine.begin_bytes(&batch.source, error);
+                self.stream.begin_bytes(&self.buffer[..len]);
             }
-            batch.source.push_bytes(lines);
+            self.stream.add_bytes(&self.buffer[..len]);
             self.buffer.copy_within(len..self.filled, 0);
             self.filled -= len;
         }
@@ -78,6 +75,7 @@ impl<R: Read> Reader<R> {
         let room = self.filled..self.filled + self.read_size;
         self.read_size = (2 * self.read_size).min(*READ_SIZES.end());
         if self.buffer.len() < room.end {
+            self.buffer.try_reserve(room.end - self.buffer.len())?;
             self.buffer.resize(room.end, 0);
         }
         loop {

@@ -1,11 +1,19 @@
 //! What the streaming drivers share: a buffer that keeps only the lines still needed.
 
+use std::borrow::Cow;
+use std::fmt;
+
 use crate::language::dialect::Dialect;
-use crate::language::error::{Error, ErrorKind, MAX_SOURCE_LEN};
+use crate::language::error::{ErrorKind, MAX_SOURCE_LEN};
 use crate::lexer::engine::Engine;
 use crate::lexer::recovery::{self, Scout};
+use crate::machine::memory::OutOfMemory;
 use crate::source::Source;
+use crate::source::encoding::detect_or_default;
 use crate::tokens::Tokens;
+
+/// Without recovery, decoding runs no further ahead of an error than this.
+pub(super) const PIECE_LEN: usize = 1 << 20;
 
 pub(super) struct Stream {
     pub engine: Engine,
@@ -23,6 +31,10 @@ impl Stream {
     /// Forgets the last batch.
     pub fn begin_batch(&mut self) {
         self.batch.output.clear();
+        self.drop_lexed_text();
+    }
+
+    pub fn drop_lexed_text(&mut self) {
         let source = &mut self.batch.source;
         let cut = if self.engine.is_done { 0 } else { self.engine.needed_from(source) };
         if cut > source.start() {
@@ -41,13 +53,37 @@ impl Stream {
 
     /// Ends the stream with an error unless the buffer can take `more` bytes.
     pub fn admits(&mut self, more: usize) -> bool {
-        let source = &self.batch.source;
-        if !self.engine.is_done && source.text().len().saturating_add(more) > MAX_SOURCE_LEN {
-            let (at, line) = (source.origin(), source.first_row());
-            self.batch.output.refuse(Error::on_line(ErrorKind::TooLarge, at..at, line));
-            self.engine.is_done = true;
+        if self.batch.source.text().len().saturating_add(more) > MAX_SOURCE_LEN {
+            self.refuse(ErrorKind::TooLarge);
         }
         !self.engine.is_done
+    }
+
+    /// Adds to the buffer through `push`, or ends the stream with an error.
+    #[inline]
+    pub fn add(&mut self, push: impl FnOnce(&mut Source) -> Result<(), OutOfMemory>) {
+        if !self.engine.is_done && push(&mut self.batch.source).is_err() {
+            self.refuse(ErrorKind::OutOfMemory);
+        }
+    }
+
+    /// Starts on byte input, which begins with `head`.
+    pub fn begin_bytes(&mut self, head: &[u8]) {
+        let (encoding, error) = detect_or_default(head);
+        self.batch.source = Source::with_encoding(Cow::default(), encoding);
+        self.engine.begin_bytes(&self.batch.source, error);
+    }
+
+    /// Decodes and adds whole lines.
+    pub fn add_bytes(&mut self, lines: &[u8]) {
+        let patience = if self.batch.dialect.recovers { usize::MAX } else { PIECE_LEN };
+        self.add(|source| source.push_bytes(lines, patience));
+    }
+
+    fn refuse(&mut self, cause: ErrorKind) {
+        if !self.engine.is_done {
+            self.engine.refuse(cause, &mut self.batch.source, &mut self.batch.output);
+        }
     }
 
     /// Lexes what has been added to the buffer.
@@ -65,5 +101,12 @@ impl Stream {
             }
         }
         &self.batch
+    }
+}
+
+impl fmt::Debug for Stream {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut fields = formatter.debug_struct("Stream");
+        fields.field("batch", &self.batch).field("is_done", &self.engine.is_done).finish()
     }
 }

@@ -20,7 +20,7 @@ pub(crate) fn find(bytes: &[u8], from: usize) -> Option<(usize, usize)> {
 pub(crate) fn error(window: &Window, nul: usize) -> Error {
     let source = window.source;
     let like_module = window.dialect.reports_like_module();
-    let byte = source.transcript().and_then(|it| it.undecodable_at(source.origin() + nul));
+    let byte = source.undecodable_at(nul);
     if let (Some(byte), Some(encoding)) = (byte, source.encoding()) {
         let (encoding, line) = (encoding.name().into(), source.position(nul).row);
         return window.error(ErrorKind::Undecodable { encoding, byte, line }, nul..nul + 1, nul);

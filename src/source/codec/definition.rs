@@ -1,21 +1,37 @@
 //! Decodes one character of a codec: frames its bytes, then asks the corrections and the library.
 
 use encoding_rs::{DecoderResult, Encoding};
-use yore::code_pages::{CP437, CP850};
 
 use super::hangul;
+use super::iso2022::Set;
 
 /// A Python codec, as a library's mapping and the places where Python departs from it.
 #[derive(Debug)]
 pub(super) struct Definition {
-    /// Its name in Python's `encodings` package.
-    pub(super) module: &'static str,
-    /// Separated by spaces: one string needs one relocation, where a list needs one for each name.
-    pub(super) aliases: &'static str,
+    pub(super) names: Names,
     pub(super) framing: Framing,
     pub(super) mapping: Mapping,
     /// Sorted and disjoint.
     pub(super) corrections: &'static [Correction],
+}
+
+#[derive(Debug)]
+pub(super) struct Names {
+    /// The name in Python's `encodings` package.
+    pub(super) module: &'static str,
+    /// Separated by spaces: one string needs one relocation, where a list needs one for each name.
+    pub(super) aliases: &'static str,
+}
+
+impl Names {
+    /// A dot stands for an underscore only in an alias: `us.ascii` is known, `utf.8` is not.
+    pub(super) fn include(&self, name: &str) -> bool {
+        let is_alike = |alias: &str| {
+            alias == name
+                || alias.bytes().eq(name.bytes().map(|it| if it == b'.' { b'_' } else { it }))
+        };
+        self.module == name || self.aliases.split_ascii_whitespace().any(is_alike)
+    }
 }
 
 /// How many bytes make a character that is not ASCII.
@@ -39,8 +55,10 @@ pub(super) enum Mapping {
     Utf8,
     Ascii,
     Latin1,
-    Cp437,
-    Cp850,
+    /// The characters of the bytes from 0x80 on, with U+FFFE for those that have none.
+    Table(&'static str),
+    /// With the last set that the codec has.
+    Iso2022(Set),
     Whatwg(&'static Encoding),
 }
 
@@ -96,10 +114,11 @@ impl Mapping {
     fn char_for(self, sequence: &[u8]) -> Option<char> {
         match self {
             Self::Utf8 => str::from_utf8(sequence).ok()?.chars().next(),
-            Self::Ascii => None,
+            Self::Ascii | Self::Iso2022(_) => None,
             Self::Latin1 => Some(char::from(sequence[0])),
-            Self::Cp437 => Some(CP437.decode_byte(sequence[0])),
-            Self::Cp850 => Some(CP850.decode_byte(sequence[0])),
+            Self::Table(table) => {
+                table.chars().nth(usize::from(sequence[0] - 0x80)).filter(|&it| it != '\u{FFFE}')
+            }
             Self::Whatwg(encoding) => whatwg_char(encoding, sequence),
         }
     }

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::{Codec, DEFINITIONS};
+use super::{Codec, DEFINITIONS, Shift, Unit};
 
 const RECORDED: &str = include_str!("../../../tests/data/codecs.txt");
 
@@ -21,6 +21,29 @@ fn byte_ranges(pattern: &str) -> Vec<RangeInclusive<u8>> {
     bounds.map(|(first, last)| byte(first)..=byte(last)).collect()
 }
 
+/// Appends the text up to the first bad byte. Returns that byte's index, and where the first
+/// character ends.
+fn decode(codec: Codec, bytes: &[u8], text: &mut String) -> (Option<usize>, Option<usize>) {
+    let (mut at, mut shift, mut first_end) = (0, Shift::default(), None);
+    while at < bytes.len() {
+        at += match codec.first_unit(&bytes[at..], &mut shift) {
+            Unit::Verbatim(verbatim) => {
+                first_end = first_end.or(Some(at + verbatim.ceil_char_boundary(1)));
+                text.push_str(verbatim);
+                verbatim.len()
+            }
+            Unit::Character(character, len) => {
+                first_end = first_end.or(Some(at + len));
+                text.push(character);
+                len
+            }
+            Unit::Escape(len) => len,
+            Unit::Undecodable => return (Some(at), first_end),
+        };
+    }
+    (None, first_end)
+}
+
 /// Hashes the text, the bytes consumed and the first character's length, for every sequence.
 fn digest(codec: Codec, pattern: &str) -> String {
     let ranges = byte_ranges(pattern);
@@ -30,9 +53,11 @@ fn digest(codec: Codec, pattern: &str) -> String {
     let mut mix = |value: u64| hash = (hash ^ value).wrapping_mul(0x100_0000_01B3);
     'sequences: loop {
         text.clear();
-        let error = codec.decode(&sequence, &mut text).map_or_else(|at| at + 1, |()| 0);
+        let (error, first_end) = decode(codec, &sequence, &mut text);
+        // Python cannot say where an ESC that is text ends, since it decodes none that is last.
+        let first_end = first_end.filter(|_| !text.starts_with('\x1B'));
         text.chars().for_each(|character| mix(character.into()));
-        mix((error << 28 | codec.char_len(&sequence) << 24) as u64);
+        mix((error.map_or(0, |at| at + 1) << 28 | first_end.unwrap_or(1) << 24) as u64);
         for (byte, range) in sequence.iter_mut().zip(&ranges).rev() {
             if *byte < *range.end() {
                 *byte += 1;
@@ -67,7 +92,10 @@ fn longer_sequences_decode_as_in_python() {
 fn every_codec_is_recorded() {
     let recorded = records("decode");
     for definition in &DEFINITIONS {
-        assert!(recorded.iter().any(|record| record[0] == definition.module), "{definition:?}");
+        assert!(
+            recorded.iter().any(|record| record[0] == definition.names.module),
+            "{definition:?}"
+        );
     }
 }
 
@@ -75,8 +103,9 @@ fn every_codec_is_recorded() {
 fn names_resolve_as_in_python() {
     for record in records("names") {
         for name in &record[1..] {
+            let otherwise = if Codec::is_unsupported(name) { "!" } else { "?" };
             assert_eq!(
-                Codec::lookup(name).map_or("?", |codec| codec.0.module),
+                Codec::lookup(name).map_or(otherwise, |codec| codec.0.names.module),
                 record[0],
                 "{name}"
             );
@@ -100,11 +129,11 @@ fn resuming_after_each_bad_byte_appends_in_linear_time() {
     const ERRORS: usize = 100_000;
     let mut bytes = b"a\xFF".repeat(ERRORS);
     bytes.resize(1 << 24, b'\n');
-    for name in ["utf-8", "ascii", "gbk"] {
+    for name in ["utf-8", "ascii", "gbk", "iso2022_jp"] {
         let codec = Codec::lookup(name).unwrap();
         let mut text = String::new();
         for start in (0..2 * ERRORS).step_by(2) {
-            assert_eq!(codec.decode(&bytes[start..], &mut text), Err(1));
+            assert_eq!(decode(codec, &bytes[start..], &mut text).0, Some(1));
         }
         assert!(text == "a".repeat(ERRORS), "{name}");
     }
