@@ -1,5 +1,7 @@
 //! From text to tokens. Each module imports only from those above it.
 
+mod quotes;
+
 mod raw;
 
 mod scan;

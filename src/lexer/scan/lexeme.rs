@@ -4,9 +4,9 @@ use fearless_simd::Simd;
 
 use super::numbers::touches_word;
 use super::rules::Rule;
-use super::strings::{Ending, Quotes};
 use crate::language::token::Kind;
 use crate::language::unicode::first_invalid_in_name;
+use crate::lexer::quotes::{Ending, Quotes};
 use crate::machine::vector::find;
 use crate::source::window::Window;
 

@@ -10,7 +10,6 @@ pub(crate) mod null_bytes;
 mod numbers;
 mod rules;
 mod shortcut;
-pub(crate) mod strings;
 
 use std::ops::Range;
 
@@ -18,10 +17,10 @@ use fearless_simd::Simd;
 
 use self::rules::{Rule, longest_match};
 pub(crate) use self::shortcut::Shortcut;
-use self::strings::{Ending, Quotes, prefix_conflict};
 use crate::language::error::ErrorKind;
 use crate::language::token::Kind;
 use crate::language::unicode::{first_invalid_in_name, is_printable};
+use crate::lexer::quotes::{Ending, Quotes, prefix_conflict};
 use crate::lexer::raw::{Sink, marker};
 use crate::machine::vector::outlined;
 use crate::source::window::Window;
