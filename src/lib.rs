@@ -43,6 +43,7 @@ pub use language::error::{
     Error, ErrorClass, ErrorKind, MAX_ERRORS, MAX_SOURCE_LEN, Warning, WarningKind,
 };
 pub use language::keyword::Keyword;
+pub use language::literal::{Literal, NumberForm};
 pub use language::options::{Input, Mode, Target, UnknownName};
 pub use language::token::{Kind, Position, Token};
 pub use lexer::drivers::{Lexer, Lines, Reader, tokenize};

@@ -1,6 +1,9 @@
 //! Lexical errors and warnings, in CPython's words.
 
+use std::fmt;
 use std::ops::Range;
+
+use super::literal::{Literal, NumberForm};
 
 /// The longest source in bytes, since offsets are `u32`. In a stream it bounds a line or a token.
 pub const MAX_SOURCE_LEN: usize = 4_000_000_000;
@@ -83,6 +86,12 @@ impl ErrorClass {
     }
 }
 
+impl fmt::Display for ErrorClass {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(self.name())
+    }
+}
+
 /// The cause of an [`Error`]. Each variant shows a source that gives it.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
@@ -108,9 +117,11 @@ pub enum ErrorKind {
     WideEncoding,
     /// A Latin-1 file with no cookie.
     #[error("'{encoding}' codec can't decode byte {byte:#04x} on line {line}")]
+    #[non_exhaustive]
     Undecodable { encoding: String, byte: u8, line: usize },
     /// A zero byte anywhere. `compile()` says "string" where `tokenize` does not.
     #[error("source code{} cannot contain null bytes", only_if(*in_string, " string"))]
+    #[non_exhaustive]
     NullByte { in_string: bool },
 
     /// A dedent to a width that no open block has.
@@ -143,6 +154,7 @@ pub enum ErrorKind {
         "closing parenthesis '{closer}' does not match opening parenthesis '{opener}'{}",
         on_line(" on", *opened_on)
     )]
+    #[non_exhaustive]
     MismatchedCloser { closer: char, opener: char, opener_offset: usize, opened_on: Option<usize> },
     /// 201 nested brackets.
     #[error("too many nested parentheses")]
@@ -164,24 +176,26 @@ pub enum ErrorKind {
          use an 0o prefix for octal integers"
     )]
     LeadingZeros,
-    /// `1_`, `0x` or `1abc`. The field is `decimal`, `hexadecimal` and so on.
+    /// `1_`, `0x` or `1abc`.
     #[error("invalid {0} literal")]
-    InvalidNumber(&'static str),
+    InvalidNumber(NumberForm),
     /// `0b2`
     #[error("invalid digit '{digit}' in {base} literal")]
-    InvalidDigit { digit: char, base: &'static str },
+    #[non_exhaustive]
+    InvalidDigit { digit: char, base: NumberForm },
 
     /// `ub""`
     #[error("'{0}' and '{1}' prefixes are incompatible")]
     IncompatiblePrefixes(char, char),
-    /// `"a`. The `literal` is `string`, `f-string` or `t-string`.
+    /// `"a`.
     #[error(
         "unterminated {}{literal} literal (detected at line {detected_at}){}",
         only_if(*triple, "triple-quoted "),
         only_if(*escaped_quote, "; perhaps you escaped the end quote?")
     )]
+    #[non_exhaustive]
     Unterminated {
-        literal: &'static str,
+        literal: Literal,
         triple: bool,
         detected_at: usize,
         escaped_quote: bool,
@@ -193,24 +207,27 @@ pub enum ErrorKind {
 
     /// `f"}"`
     #[error("{0}: single '}}' is not allowed")]
-    SingleBrace(&'static str),
+    SingleBrace(Literal),
     /// `f"{a"`
     #[error(
         "{literal}: expecting '}}'{}",
         on_line(" to close '{' on", *opened_on)
     )]
-    ExpectingBrace { literal: &'static str, opened_on: Option<usize>, at_eof: bool },
+    #[non_exhaustive]
+    ExpectingBrace { literal: Literal, opened_on: Option<usize>, at_eof: bool },
     /// `f"{a)}"`
     #[error("{literal}: unmatched '{closer}'")]
-    UnmatchedInField { literal: &'static str, closer: char },
+    #[non_exhaustive]
+    UnmatchedInField { literal: Literal, closer: char },
     /// `f"{a:x` and a line end.
     #[error("{0}: newlines are not allowed in format specifiers for single quoted {0}s")]
-    LineEndInSpec(&'static str),
+    LineEndInSpec(Literal),
     /// `f"{a:{b:{c:{d}}}}"`
     #[error("{0}: expressions nested too deeply")]
-    TooManyFields(&'static str),
+    TooManyFields(Literal),
     /// 150 nested f-strings.
     #[error("too many nested f-strings{}", only_if(*or_t_strings, " or t-strings"))]
+    #[non_exhaustive]
     TooManyTemplates { or_t_strings: bool },
 }
 
@@ -233,8 +250,9 @@ impl ErrorKind {
     }
 }
 
-/// A `SyntaxWarning` that CPython's tokenizer issues.
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// A `SyntaxWarning` that CPython's tokenizer issues. Its `Display` is as that of [`Error`].
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{kind} (line {line}, offset {offset})")]
 #[non_exhaustive]
 pub struct Warning {
     /// What is doubtful. Its `Display` is CPython's message.
@@ -251,9 +269,9 @@ pub struct Warning {
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum WarningKind {
-    /// `1if x else y`. The field is `decimal`, `hexadecimal` and so on.
+    /// `1if x else y`.
     #[error("invalid {0} literal")]
-    KeywordAfterNumber(&'static str),
+    KeywordAfterNumber(NumberForm),
     /// `f"\{a}"`, up to 3.13.
     #[error("invalid escape sequence '\\{0}'")]
     BraceEscape(char),

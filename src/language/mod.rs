@@ -3,6 +3,7 @@
 pub(crate) mod dialect;
 pub(crate) mod error;
 pub(crate) mod keyword;
+pub(crate) mod literal;
 pub(crate) mod options;
 pub(crate) mod token;
 pub(crate) mod unicode;

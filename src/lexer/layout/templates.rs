@@ -7,6 +7,7 @@ use fearless_simd::Simd;
 
 use super::brackets::MAX_DEPTH;
 use crate::language::error::{Error, ErrorKind, WarningKind};
+use crate::language::literal::Literal;
 use crate::language::token::Kind;
 use crate::lexer::quotes::{Quotes, Stop, skip_escape};
 use crate::lexer::raw::{RawTokens, Sink};
@@ -41,15 +42,15 @@ struct Template {
 }
 
 struct Flavour {
-    name: &'static str,
+    name: Literal,
     middle: Kind,
     end: Kind,
 }
 
 const F_STRING: Flavour =
-    Flavour { name: "f-string", middle: Kind::FSTRING_MIDDLE, end: Kind::FSTRING_END };
+    Flavour { name: Literal::FString, middle: Kind::FSTRING_MIDDLE, end: Kind::FSTRING_END };
 const T_STRING: Flavour =
-    Flavour { name: "t-string", middle: Kind::TSTRING_MIDDLE, end: Kind::TSTRING_END };
+    Flavour { name: Literal::TString, middle: Kind::TSTRING_MIDDLE, end: Kind::TSTRING_END };
 
 /// The MIDDLE token under way.
 #[derive(Clone, Copy)]
@@ -226,7 +227,7 @@ impl Templates {
             None => {
                 let hints = window.dialect.hints_at_escaped_quote() && !quotes.triple;
                 let escaped_quote = hints && quotes.are_escaped_in(&window.bytes[span.clone()]);
-                unterminated(window, "string", quotes, line_end, escaped_quote)
+                unterminated(window, Literal::String, quotes, line_end, escaped_quote)
             }
         };
         sink.reject(window.error(kind, span.clone(), start), span);
@@ -417,7 +418,7 @@ impl Template {
 
 fn unterminated(
     window: &Window,
-    literal: &'static str,
+    literal: Literal,
     quotes: Quotes,
     line_end: Option<usize>,
     escaped_quote: bool,

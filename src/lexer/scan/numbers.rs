@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
-use super::rules::{Base, Rule, is_word_byte, word_end};
+use super::rules::{Rule, is_word_byte, word_end};
 use crate::language::error::{ErrorKind, WarningKind};
+use crate::language::literal::NumberForm;
 use crate::language::token::Kind;
 use crate::lexer::raw::Sink;
 use crate::source::window::Window;
@@ -19,21 +20,21 @@ pub(super) fn judge(window: &Window, rule: Rule, span: Range<usize>, sink: &mut 
     let (bytes, last) = (window.bytes, span.end - 1);
     // CPython tries for an exponent first, so `012else` escapes the check for leading zeros.
     let rule = match bytes.get(span.end) {
-        Some(b'e' | b'E') if rule == Rule::LeadingZeros => Rule::Number(Base::Decimal),
+        Some(b'e' | b'E') if rule == Rule::LeadingZeros => Rule::Number(NumberForm::Decimal),
         _ => rule,
     };
     let fault = match rule {
-        Rule::UnfinishedNumber(base) => Some((ErrorKind::InvalidNumber(base.name()), last)),
+        Rule::UnfinishedNumber(base) => Some((ErrorKind::InvalidNumber(base), last)),
         Rule::BadDigit(base) => {
-            Some((ErrorKind::InvalidDigit { digit: bytes[last].into(), base: base.name() }, last))
+            Some((ErrorKind::InvalidDigit { digit: bytes[last].into(), base }, last))
         }
         _ if !window.dialect.checks_numbers() => None,
         Rule::Number(base) if may_follow_number(&bytes[span.end..]) => {
-            let kind = WarningKind::KeywordAfterNumber(base.name());
+            let kind = WarningKind::KeywordAfterNumber(base);
             sink.findings.warnings.push(window.warning(kind, span.clone(), last));
             None
         }
-        Rule::Number(base) => Some((ErrorKind::InvalidNumber(base.name()), last)),
+        Rule::Number(base) => Some((ErrorKind::InvalidNumber(base), last)),
         _ => Some((ErrorKind::LeadingZeros, span.start)),
     };
     let Some((kind, blamed)) = fault else {

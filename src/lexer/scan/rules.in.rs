@@ -34,27 +34,27 @@ pub(super) enum Rule {
     NonAsciiName,
 
     /// `0`, `1_000`, `1.`, `.5e-3`, `012j`, `0xFF`
-    #[regex(r"0(_?0)*|[1-9](_?[0-9])*", |_| Base::Decimal, priority = 9)]
-    #[regex(r"(?&digits)\.|(?&fraction)|(?&mantissa)(?&exponent)", |_| Base::Decimal)]
-    #[regex(r"(?&mantissa)(?&exponent)?[jJ]", |_| Base::Imaginary)]
-    #[regex(r"0[xX](_?[0-9a-fA-F])+", |_| Base::Hexadecimal, priority = 9)]
-    #[regex(r"0[oO](_?[0-7])+", |_| Base::Octal, priority = 9)]
-    #[regex(r"0[bB](_?[01])+", |_| Base::Binary, priority = 9)]
-    Number(Base),
+    #[regex(r"0(_?0)*|[1-9](_?[0-9])*", |_| NumberForm::Decimal, priority = 9)]
+    #[regex(r"(?&digits)\.|(?&fraction)|(?&mantissa)(?&exponent)", |_| NumberForm::Decimal)]
+    #[regex(r"(?&mantissa)(?&exponent)?[jJ]", |_| NumberForm::Imaginary)]
+    #[regex(r"0[xX](_?[0-9a-fA-F])+", |_| NumberForm::Hexadecimal, priority = 9)]
+    #[regex(r"0[oO](_?[0-7])+", |_| NumberForm::Octal, priority = 9)]
+    #[regex(r"0[bB](_?[01])+", |_| NumberForm::Binary, priority = 9)]
+    Number(NumberForm),
     /// `012`
     #[regex(r"(?&digits)", priority = 2)]
     LeadingZeros,
     /// `1_`, `1e+`, `0x`
-    #[regex(r"((?&digits)|(?&fraction)|(?&mantissa)(?&exponent))_", |_| Base::Decimal)]
-    #[regex(r"(?&mantissa)[eE][+-]", |_| Base::Decimal)]
-    #[regex(r"(?&hex)_?", |_| Base::Hexadecimal, priority = 3)]
-    #[regex(r"(?&octal)_?", |_| Base::Octal, priority = 3)]
-    #[regex(r"(?&binary)_?", |_| Base::Binary, priority = 3)]
-    UnfinishedNumber(Base),
+    #[regex(r"((?&digits)|(?&fraction)|(?&mantissa)(?&exponent))_", |_| NumberForm::Decimal)]
+    #[regex(r"(?&mantissa)[eE][+-]", |_| NumberForm::Decimal)]
+    #[regex(r"(?&hex)_?", |_| NumberForm::Hexadecimal, priority = 3)]
+    #[regex(r"(?&octal)_?", |_| NumberForm::Octal, priority = 3)]
+    #[regex(r"(?&binary)_?", |_| NumberForm::Binary, priority = 3)]
+    UnfinishedNumber(NumberForm),
     /// `0o18`, `0b2`
-    #[regex(r"(?&octal)_?[89]", |_| Base::Octal)]
-    #[regex(r"(?&binary)_?[2-9]", |_| Base::Binary)]
-    BadDigit(Base),
+    #[regex(r"(?&octal)_?[89]", |_| NumberForm::Octal)]
+    #[regex(r"(?&binary)_?[2-9]", |_| NumberForm::Binary)]
+    BadDigit(NumberForm),
 
     /// The prefix and the first quote: a vector search finds the end.
     #[regex(r#"([rRuUbB]|[bB][rR]|[rR][bB])?["']"#, priority = 9)]

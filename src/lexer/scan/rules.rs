@@ -2,25 +2,10 @@
 
 use logos::Logos;
 
+use crate::language::literal::NumberForm;
 use crate::language::token::Kind;
 
 include!(concat!(env!("OUT_DIR"), "/rules.rs"));
-
-/// The form of a number, as far as messages tell forms apart.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Base {
-    Decimal,
-    Imaginary,
-    Hexadecimal,
-    Octal,
-    Binary,
-}
-
-impl Base {
-    pub fn name(self) -> &'static str {
-        ["decimal", "imaginary", "hexadecimal", "octal", "binary"][self as usize]
-    }
-}
 
 /// The rule that matches at `start`, and the end of the match.
 #[inline]
