@@ -6,11 +6,13 @@ use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 use std::io::{self, Read};
 
-use pylex::Lexer;
+use pylex::{ErrorKind, Lexer};
 
 thread_local! {
     /// The live bytes and their peak. Each test has a thread, so none sees another's.
     static USE: Cell<(isize, isize)> = const { Cell::new((0, 0)) };
+    /// A larger allocation fails.
+    static LARGEST: Cell<usize> = const { Cell::new(usize::MAX) };
 }
 
 struct Counting;
@@ -26,9 +28,21 @@ fn count(change: isize) {
 // SAFETY: `System` does all the work, and counting neither allocates nor unwinds.
 unsafe impl GlobalAlloc for Counting {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        if layout.size() > LARGEST.get() {
+            return std::ptr::null_mut();
+        }
         count(layout.size() as isize);
         // SAFETY: our caller's duties are those of `System`'s.
         unsafe { System.alloc(layout) }
+    }
+
+    unsafe fn realloc(&self, pointer: *mut u8, layout: Layout, size: usize) -> *mut u8 {
+        if size > LARGEST.get() {
+            return std::ptr::null_mut();
+        }
+        count(size as isize - layout.size() as isize);
+        // SAFETY: our caller's duties are those of `System`'s.
+        unsafe { System.realloc(pointer, layout, size) }
     }
 
     unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
@@ -83,6 +97,65 @@ fn a_readers_memory_does_not_grow_with_the_input() {
         };
         let (short, long) = (peak_for(400_000), peak_for(2_400_000));
         assert!(long < short + short / 4, "{short} then {long} for {}", unit.escape_ascii());
+    }
+}
+
+/// What comes first, what repeats, and what comes last.
+type Shape = (&'static [u8], &'static [u8], &'static [u8]);
+
+fn source_of((head, unit, tail): Shape, len: usize) -> Vec<u8> {
+    [head, &unit.repeat(len / unit.len()), tail].concat()
+}
+
+#[test]
+fn stopping_at_an_early_error_costs_a_constant() {
+    let shapes: [Shape; 4] = [
+        (b"", b"\xFF", b""),
+        (b"", b"\xFFa\n", b""),
+        (b"$", b"\n", b""),
+        (b"# coding: latin-1\n$", b"\xE9 = 1\n", b""),
+    ];
+    for shape in shapes {
+        let source = source_of(shape, 60_000_000);
+        let (errors, _, peak) = measure(|| Lexer::new().lex_bytes(&source).errors().len());
+        assert!(errors == 1 && peak < 24 << 20, "{peak} bytes for {shape:?}");
+    }
+}
+
+#[test]
+fn errors_alone_cost_a_constant_wherever_they_are() {
+    let shapes: [Shape; 3] =
+        [(b"", b"\n", b"$"), (b"", b"\xC3\xA9tude, ", b"("), (b"", b"# a comment\n", b"\xFF")];
+    for shape in shapes {
+        let source = source_of(shape, 8_000_000);
+        let lex = || Lexer::new().errors_only(true).lex_bytes(&source).errors().len();
+        let (errors, _, peak) = measure(lex);
+        assert!(errors == 1 && peak < 4 << 20, "{peak} bytes for {shape:?}");
+    }
+}
+
+#[test]
+fn recovery_takes_at_most_25_bytes_for_a_byte() {
+    let units: [&[u8]; 9] =
+        [b"$", b"(", b")", b"\\", b"\xFF", b"\0\n", b"]\n", b"1if ", b"a\n b\n"];
+    let latin: Shape = (b"# coding: latin-1\n", b"\xE9,", b"");
+    for shape in units.map(|unit| (&b"("[..], unit, &b""[..])).into_iter().chain([latin]) {
+        let source = source_of(shape, 500_000);
+        let (_, _, peak) = measure(|| Lexer::new().recover(true).lex_bytes(&source).len());
+        assert!(peak < 24 * source.len() as isize, "{peak} bytes for {shape:?}");
+    }
+}
+
+#[test]
+fn lack_of_memory_is_an_error() {
+    let shapes: [Shape; 3] =
+        [(b"", b"a,", b""), (b"# coding: latin-1\n#", b"\xE9", b""), (b"", b"\xFF\n", b"")];
+    for shape in shapes {
+        let source = source_of(shape, 3_000_000);
+        LARGEST.set(2 << 20);
+        let tokens = Lexer::new().recover(true).lex_bytes(&source);
+        LARGEST.set(usize::MAX);
+        assert_eq!(tokens.refusal().map(|it| &it.kind), Some(&ErrorKind::OutOfMemory), "{shape:?}");
     }
 }
 

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use super::token::Kind;
+
 /// How a number is written. Its `Display` is the word in CPython's messages.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -34,6 +36,27 @@ pub enum Literal {
     FString,
     /// `t"{a}"`
     TString,
+}
+
+/// The tokens that an f-string or a t-string is made of, besides those of its fields.
+#[derive(Clone, Copy)]
+pub(crate) struct TemplateKinds {
+    pub start: Kind,
+    pub middle: Kind,
+    pub end: Kind,
+}
+
+impl Literal {
+    #[inline(always)]
+    pub(crate) fn template_kinds(self) -> TemplateKinds {
+        use Kind::*;
+        match self {
+            Literal::TString => {
+                TemplateKinds { start: TSTRING_START, middle: TSTRING_MIDDLE, end: TSTRING_END }
+            }
+            _ => TemplateKinds { start: FSTRING_START, middle: FSTRING_MIDDLE, end: FSTRING_END },
+        }
+    }
 }
 
 impl fmt::Display for Literal {

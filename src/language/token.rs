@@ -61,7 +61,28 @@ impl Kind {
     /// The inverse of `kind as u8`.
     #[inline]
     pub(crate) fn from_code(code: u8) -> Kind {
-        KINDS.get(usize::from(code)).copied().unwrap_or(Kind::ERRORTOKEN)
+        KINDS[usize::from(code)]
+    }
+
+    /// Whether it is an operator or a delimiter, such as `+`, `(` or `->`, or [`Kind::OP`] itself.
+    #[inline]
+    pub fn is_operator(self) -> bool {
+        self.generic() == Kind::OP
+    }
+
+    /// Whether it is a string, or the start, text or end of an f-string or a t-string.
+    #[inline]
+    pub fn is_string(self) -> bool {
+        self == Kind::STRING
+            || self.is_template_start()
+            || self.is_template_middle()
+            || self.is_template_end()
+    }
+
+    /// Whether it is ENCODING, COMMENT or NL, which the parser never sees.
+    #[inline]
+    pub fn is_trivia(self) -> bool {
+        matches!(self, Kind::ENCODING | Kind::COMMENT | Kind::NL)
     }
 
     #[inline]
@@ -69,13 +90,15 @@ impl Kind {
         (self == Kind::NEWLINE) | (self == Kind::NL)
     }
 
+    /// Whether it is `(`, `[` or `{`.
     #[inline]
-    pub(crate) fn is_opener(self) -> bool {
+    pub fn is_opener(self) -> bool {
         OPENERS.contains(&(self as u8))
     }
 
+    /// Whether it is `)`, `]` or `}`.
     #[inline]
-    pub(crate) fn is_closer(self) -> bool {
+    pub fn is_closer(self) -> bool {
         CLOSERS.contains(&(self as u8))
     }
 

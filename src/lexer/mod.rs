@@ -2,6 +2,8 @@
 
 mod quotes;
 
+mod fault;
+
 mod raw;
 
 mod scan;

@@ -1,8 +1,7 @@
-//! Quotes, the search for the end of a string, and string prefixes.
+//! Quotes, and the search for the end of a string.
 
 use fearless_simd::Simd;
 
-use crate::language::error::ErrorKind;
 use crate::machine::vector::find;
 use crate::source::{ends_with_line_end, line_end_len};
 
@@ -106,15 +105,4 @@ impl Quotes {
 #[inline(always)]
 pub(crate) fn skip_escape(bytes: &[u8], at: usize) -> usize {
     at + 1 + line_end_len(bytes, at + 1)
-}
-
-/// The fault in a prefix that is no valid one, or `None` if a repeated letter makes it a name.
-pub(super) fn prefix_conflict(prefix: &[u8]) -> Option<ErrorKind> {
-    let count = |letter| prefix.iter().filter(|byte| byte.eq_ignore_ascii_case(&letter)).count();
-    if prefix.iter().any(|&letter| count(letter) > 1) {
-        return None;
-    }
-    let mut conflicts = [b"ub", b"ur", b"uf", b"ut", b"bf", b"bt", b"ft"].into_iter();
-    let &[first, second] = conflicts.find(|pair| pair.iter().all(|&letter| count(letter) == 1))?;
-    Some(ErrorKind::IncompatiblePrefixes(first.into(), second.into()))
 }

@@ -20,14 +20,14 @@ use crate::tokens::output::Output;
 pub(super) fn finish(engine: &mut Engine, source: &Source, out: &mut Output) {
     let start = engine.clone();
     engine.finish(source, out);
-    if engine.unclosed().is_none() {
+    if engine.layout().unclosed().is_none() {
         return;
     }
     let mut surveyor = start.clone().keeping_all_tokens();
     out.clear();
     surveyor.finish(source, out);
-    let Some(unclosed) = surveyor.unclosed() else { return };
-    let plan = plan(source, start.dialect(), out, unclosed, start.has_failed());
+    let Some(unclosed) = surveyor.layout().unclosed() else { return };
+    let plan = plan(source, start.dialect(), out, unclosed, start.layout().has_failed());
     out.clear();
     *engine = start.following(plan);
     engine.finish(source, out);
@@ -49,7 +49,10 @@ impl Scout {
         let len = source.text().len();
         self.discarded.clear();
         self.engine.feed(source, len, &mut self.discarded);
-        self.engine.outermost_opener().map_or(len, |opener| source.row_around(opener).start)
+        self.engine
+            .layout()
+            .outermost_opener()
+            .map_or(len, |opener| source.row_around(opener).start)
     }
 }
 

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::language::dialect::Dialect;
-use crate::language::error::{Error, ErrorKind, Warning, WarningKind};
+use crate::language::error::{Error, ErrorKind};
 use crate::source::{Anchor, Source, ends_with_line_end};
 
 /// Whole lines. If the last lacks its line end, the stages read it as if it had an LF.
@@ -40,9 +40,6 @@ impl Window<'_> {
     /// An error that runs from `start` to `end` and points at its first character.
     #[cold]
     pub fn error_from(&self, kind: ErrorKind, start: Anchor, end: usize) -> Error {
-        if self.dialect.recovers {
-            _ = self.source.index_rows();
-        }
         let start = self.source.place(start);
         Error {
             class: kind.class(self.dialect.reports_like_module()),
@@ -64,13 +61,5 @@ impl Window<'_> {
             _ => text.trim_end_matches(['\n', '\r']),
         };
         self.error(kind, span, row.start + kept.len())
-    }
-
-    #[cold]
-    pub fn warning(&self, kind: WarningKind, span: Range<usize>, blamed: usize) -> Warning {
-        _ = self.source.index_rows();
-        let (origin, position) = (self.source.origin(), self.source.position(blamed));
-        let span = origin + span.start..origin + span.end;
-        Warning { kind, span, line: position.row, offset: position.column + 1 }
     }
 }

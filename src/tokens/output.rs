@@ -2,6 +2,7 @@
 
 use super::columns::Columns;
 use crate::language::error::{Error, MAX_ERRORS, Warning};
+use crate::machine::memory::OutOfMemory;
 
 /// Returned once an error has ended the lexing.
 pub(crate) struct Stopped;
@@ -43,6 +44,25 @@ impl Output {
     pub fn clear(&mut self) {
         self.tokens.truncate(0);
         self.findings = None;
+    }
+
+    /// Makes room for `count` raw tokens and, going by those of the `scanned` bytes, for the `rest`.
+    #[inline]
+    pub fn make_room(
+        &mut self,
+        count: usize,
+        scanned: usize,
+        rest: usize,
+    ) -> Result<(), OutOfMemory> {
+        // An early error should not have cost room for the whole source.
+        const FIRST_INSTALMENT: usize = 256 << 10;
+        let so_far = self.tokens.len() + count;
+        self.tokens.reserve(count + count / 8, || {
+            let expected = (rest as u64 * so_far as u64 / scanned.max(1) as u64) as usize;
+            // Files open with licences and docstrings, so their start promises too few.
+            let expected = (expected + expected / 4).max(rest / 6).min(rest + rest / 8);
+            if so_far < FIRST_INSTALMENT / 2 { expected.min(FIRST_INSTALMENT) } else { expected }
+        })
     }
 
     #[inline]

@@ -91,8 +91,7 @@ fn is_spacing(gap: &str) -> bool {
 /// As [`is_spacing`], with comments and line ends. Only a type comment's text may follow its `#`.
 fn is_spacing_or_trivia(gap: &str, next: Token) -> bool {
     let mut lines = gap.split_inclusive(['\n', '\r']);
-    // A type comment that holds a NUL is an ERRORTOKEN.
-    let type_comments = [Kind::TYPE_COMMENT, Kind::TYPE_IGNORE, Kind::ERRORTOKEN];
+    let type_comments = [Kind::TYPE_COMMENT, Kind::TYPE_IGNORE];
     let may_follow_comment = matches!(next.kind, Kind::NEWLINE | Kind::DEDENT | Kind::ENDMARKER)
         || (type_comments.contains(&next.kind) && gap.contains("type:"));
     lines.all(|line| match line.split_once('#') {

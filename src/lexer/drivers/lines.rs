@@ -95,7 +95,7 @@ impl Lines {
 
     /// Whether the input has ended, or an error has stopped the lexing.
     pub fn is_done(&self) -> bool {
-        self.stream.engine.is_done
+        self.stream.engine.is_done()
     }
 
     /// Whether the lines so far end inside a bracket, a string or a backslash continuation.
@@ -105,6 +105,6 @@ impl Lines {
 
     /// Whether the last statement was indented.
     pub fn has_open_block(&self) -> bool {
-        self.stream.foremost().has_open_block()
+        self.stream.foremost().layout().has_open_block()
     }
 }

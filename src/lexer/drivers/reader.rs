@@ -43,7 +43,7 @@ impl<R: Read> Reader<R> {
     ///
     /// Those of the reader. Lexical errors are in the batch.
     pub fn next_batch(&mut self) -> io::Result<Option<&Tokens<'static>>> {
-        if self.stream.engine.is_done {
+        if self.stream.engine.is_done() {
             return Ok(None);
         }
         self.stream.begin_batch();
@@ -60,7 +60,7 @@ impl<R: Read> Reader<R> {
                 break (len, false);
             }
         };
-        if !self.stream.engine.is_done {
+        if !self.stream.engine.is_done() {
             if is_first {
                 self.stream.begin_bytes(&self.buffer[..len]);
             }

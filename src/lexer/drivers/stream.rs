@@ -36,7 +36,7 @@ impl Stream {
 
     pub fn drop_lexed_text(&mut self) {
         let source = &mut self.batch.source;
-        let cut = if self.engine.is_done { 0 } else { self.engine.needed_from(source) };
+        let cut = if self.engine.is_done() { 0 } else { self.engine.needed_from(source) };
         if cut > source.start() {
             self.engine.rebase(source, cut);
             if let Some(scout) = &mut self.scout {
@@ -48,7 +48,7 @@ impl Stream {
 
     /// The engine that has seen all the input so far.
     pub fn foremost(&self) -> &Engine {
-        self.scout.as_ref().filter(|_| !self.engine.is_done).map_or(&self.engine, |it| &it.engine)
+        self.scout.as_ref().filter(|_| !self.engine.is_done()).map_or(&self.engine, |it| &it.engine)
     }
 
     /// Ends the stream with an error unless the buffer can take `more` bytes.
@@ -56,13 +56,13 @@ impl Stream {
         if self.batch.source.text().len().saturating_add(more) > MAX_SOURCE_LEN {
             self.refuse(ErrorKind::TooLarge);
         }
-        !self.engine.is_done
+        !self.engine.is_done()
     }
 
     /// Adds to the buffer through `push`, or ends the stream with an error.
     #[inline]
     pub fn add(&mut self, push: impl FnOnce(&mut Source) -> Result<(), OutOfMemory>) {
-        if !self.engine.is_done && push(&mut self.batch.source).is_err() {
+        if !self.engine.is_done() && push(&mut self.batch.source).is_err() {
             self.refuse(ErrorKind::OutOfMemory);
         }
     }
@@ -81,7 +81,7 @@ impl Stream {
     }
 
     fn refuse(&mut self, cause: ErrorKind) {
-        if !self.engine.is_done {
+        if !self.engine.is_done() {
             self.engine.refuse(cause, &mut self.batch.source, &mut self.batch.output);
         }
     }
@@ -107,6 +107,6 @@ impl Stream {
 impl fmt::Debug for Stream {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut fields = formatter.debug_struct("Stream");
-        fields.field("batch", &self.batch).field("is_done", &self.engine.is_done).finish()
+        fields.field("batch", &self.batch).field("is_done", &self.engine.is_done()).finish()
     }
 }

@@ -4,24 +4,24 @@ use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use crate::language::error::{Error, ErrorKind};
-use crate::language::token::{CLOSERS, closer_of};
+use crate::language::token::{CLOSERS, Kind, closer_of};
 use crate::lexer::raw::RawTokens;
 use crate::machine::vector::Bits;
 use crate::source::window::Window;
 use crate::source::{Anchor, Place, Source};
 
 /// CPython's limit.
-pub(super) const MAX_DEPTH: usize = 200;
+const MAX_DEPTH: usize = 200;
 /// In `offsets`, for an opener whose text has been dropped.
 const PINNED: u32 = u32::MAX;
 
-/// Slot `depth` describes the innermost bracket. Slot 0 is no bracket, and the slot above the
-/// innermost takes the writes that [`Self::follow`] makes whether or not it needs them.
+/// Slot `depth` describes the innermost bracket. Slot 0 is no bracket: it takes the writes that
+/// [`Self::follow`] makes for a closer. The slots above the innermost keep what they last held.
 #[derive(Clone)]
 pub(super) struct Brackets {
     depth: usize,
-    closers: [u8; MAX_DEPTH + 2],
-    offsets: [u32; MAX_DEPTH + 2],
+    closers: [u8; MAX_DEPTH + 1],
+    offsets: [u32; MAX_DEPTH + 1],
     pinned: Vec<Place>,
 }
 
@@ -59,7 +59,8 @@ impl Brackets {
     /// Openers and closers take the same path, since no predictor can tell which comes next.
     #[inline(always)]
     pub fn follow(&mut self, raw: &RawTokens, base: usize, openers: u64, closers: u64) -> Followed {
-        let (kinds, starts) = (&raw.kinds[base..base + 64], &raw.starts[base..base + 64]);
+        let (kinds, starts) =
+            (&raw.arrays.codes[base..base + 64], &raw.arrays.starts[base..base + 64]);
         let mut followed = Followed { outermost: 0, misfit: 0 };
         let mut depth = self.depth.min(MAX_DEPTH);
         for index in Bits(openers | closers) {
@@ -70,8 +71,8 @@ impl Brackets {
                 followed.misfit = 1 << index;
                 break;
             }
-            self.closers[depth + 1] = closer_of(kind);
-            self.offsets[depth + 1] = starts[index];
+            let slot = select_unpredictable(opens, next, 0);
+            (self.closers[slot], self.offsets[slot]) = (closer_of(kind), starts[index]);
             followed.outermost |= u64::from(depth + next == 1) << index;
             depth = next;
         }
@@ -79,29 +80,27 @@ impl Brackets {
         followed
     }
 
-    /// Judges the bracket at which [`Self::follow`] stopped. A faulty one is left out of the stack.
+    /// Lets the closer at which [`Self::follow`] stopped pass, as the `tokenize` module does.
+    pub fn close_any(&mut self) {
+        self.depth = self.depth.saturating_sub(1);
+    }
+
+    /// The error for the bracket at which [`Self::follow`] stopped.
     #[cold]
-    pub fn judge_misfit(&mut self, window: &Window, span: Range<usize>) -> Result<(), Error> {
+    pub fn misfit(&self, window: &Window, bracket: Kind, span: Range<usize>) -> Error {
         let closer = window.char_at(span.start);
-        let kind = if matches!(closer, '(' | '[' | '{') {
+        let kind = if bracket.is_opener() {
             ErrorKind::TooManyBrackets
-        } else if !window.dialect.checks_closers() {
-            self.depth = self.depth.saturating_sub(1);
-            return Ok(());
         } else if self.depth == 0 {
             ErrorKind::UnmatchedCloser(closer)
         } else {
             let Place { absolute, position } = window.source.place(self.anchor(self.depth));
             let opened_on =
                 Some(position.row).filter(|&row| row != window.source.position(span.start).row);
-            ErrorKind::MismatchedCloser {
-                closer,
-                opener: self.innermost(),
-                opener_offset: absolute,
-                opened_on,
-            }
+            let opener = self.innermost();
+            ErrorKind::MismatchedCloser { closer, opener, opener_offset: absolute, opened_on }
         };
-        Err(window.error(kind, span.clone(), span.start))
+        window.error(kind, span.clone(), span.start)
     }
 
     /// The error for the innermost bracket, of which there must be one.
@@ -111,9 +110,17 @@ impl Brackets {
         Error { span: error.span.start..error.span.start + 1, ..error }
     }
 
-    pub fn rebase(&mut self, source: &Source, cut: usize) {
-        self.pinned.resize(self.depth + 1, Place::default());
-        for slot in 1..=self.depth {
+    /// The last opener that was `levels_in` brackets inside the innermost open one.
+    pub fn opener_at(&self, levels_in: isize) -> Option<Anchor> {
+        let slot = self.depth.checked_add_signed(levels_in)?;
+        (1..=MAX_DEPTH).contains(&slot).then(|| self.anchor(slot))
+    }
+
+    /// Keeps track of the open brackets, and of `beyond` more slots for [`Self::opener_at`].
+    pub fn rebase(&mut self, source: &Source, cut: usize, beyond: usize) {
+        let last = MAX_DEPTH.min(self.depth + beyond);
+        self.pinned.resize(self.pinned.len().max(last + 1), Place::default());
+        for slot in 1..=last {
             match source.rebase(self.anchor(slot), cut) {
                 Anchor::Live(offset) => self.offsets[slot] = offset as u32,
                 Anchor::Pinned(place) => (self.offsets[slot], self.pinned[slot]) = (PINNED, place),

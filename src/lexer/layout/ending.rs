@@ -10,7 +10,7 @@ use crate::tokens::output::{Output, Stopped};
 
 /// What keeps the last line of the input from being complete, brackets aside.
 #[derive(Clone, Copy)]
-pub(crate) enum Unfinished {
+pub(super) enum Unfinished {
     /// A line join, by the offset of its backslash.
     Join(usize),
     Field,
@@ -19,7 +19,7 @@ pub(crate) enum Unfinished {
 impl Layout {
     /// Ends the input. `unfinished` is the last line's join or open f-string field, if it has one.
     #[inline]
-    pub fn finish(
+    pub(super) fn finish(
         &mut self,
         window: &Window,
         unfinished: Option<Unfinished>,
@@ -30,7 +30,7 @@ impl Layout {
         } else if let Some(Unfinished::Join(backslash)) = unfinished {
             let error =
                 window.error_at_line_end(ErrorKind::EofAfterBackslash, backslash..backslash + 1);
-            self.report(window, self.in_module_words(window, error, unfinished), out)?;
+            self.report(window, out, |it| it.in_module_words(window, error, unfinished))?;
         } else if !window.dialect.implies_line_end() && !self.line_has_code {
             self.measure_last_line(window, out)?;
         }

@@ -79,8 +79,8 @@ impl Layout {
         let first = self.plan.as_ref().and_then(|plan| plan.first_error.clone());
         let is_repeat = first.as_ref().is_some_and(|first| first.span == error.span);
         if let Some(first) = first.filter(|_| !self.has_failed) {
-            self.report(window, first, out)?;
+            self.report(window, out, |_| first)?;
         }
-        if is_repeat { Ok(()) } else { self.report(window, error, out) }
+        if is_repeat { Ok(()) } else { self.report(window, out, |_| error) }
     }
 }

@@ -8,13 +8,16 @@ use fearless_simd::{u8x16, u8x64};
 
 use super::rules::is_word_byte;
 use crate::language::token::Kind;
+use crate::lexer::raw::MAX_APPENDED;
 use crate::machine::vector::{BLOCK, any_of, load};
 
 include!(concat!(env!("OUT_DIR"), "/operator_bytes.rs"));
 
 /// One `u64` can say which of this many blocks hold a hard token.
 pub(super) const BLOCKS: usize = 64;
-pub(crate) const CHUNK: usize = BLOCKS * BLOCK;
+pub(super) const CHUNK: usize = BLOCKS * BLOCK;
+
+const _: () = assert!(CHUNK <= MAX_APPENDED, "each byte may be a token");
 
 /// Set in a byte of [`Chunk::bytes`] that has been replaced with the kind of its token.
 pub(super) const DECIDED: u8 = 0x80;
@@ -101,7 +104,7 @@ pub(super) struct Chunk {
     pub flips: [u64; BLOCKS],
     /// Bit `n` is set if `hard[n]` has any.
     pub hard_blocks: u64,
-    pub has_odd_blanks: bool,
+    pub has_tabs: bool,
     /// Where the bytes lie in the window.
     pub start: usize,
     pub len: usize,
@@ -126,7 +129,7 @@ impl Chunk {
         hard: [0; BLOCKS],
         flips: [0; BLOCKS],
         hard_blocks: 0,
-        has_odd_blanks: false,
+        has_tabs: false,
         start: 0,
         len: 0,
     };
@@ -138,7 +141,7 @@ impl Chunk {
         let blocks = len.div_ceil(BLOCK);
         self.bytes[(blocks - 1) * BLOCK..][..BLOCK].fill(b' ');
         self.bytes[..len].copy_from_slice(&text[start..start + len]);
-        (self.start, self.len, self.has_odd_blanks) = (start, len, false);
+        (self.start, self.len, self.has_tabs) = (start, len, false);
 
         // A byte's bits in `linked` and `hard` depend on the next byte, so a block is stored one
         // turn late.
@@ -152,7 +155,7 @@ impl Chunk {
             hard_blocks |= u64::from(self.hard[previous] != 0) << previous;
             (linked, hard) = (block.continues >> 1, block.hard | block.hardens_previous >> 1);
             (self.solid[index], self.flips[index]) = (block.solid, 0);
-            self.has_odd_blanks |= block.has_odd_blanks;
+            self.has_tabs |= block.has_tabs;
         }
         if start + len < text.len() {
             // The last token may go on in the next chunk.
@@ -170,7 +173,7 @@ struct BlockMasks {
     hard: u64,
     /// Shows that the token of the previous byte is hard.
     hardens_previous: u64,
-    has_odd_blanks: bool,
+    has_tabs: bool,
 }
 
 #[inline(always)]
@@ -198,7 +201,7 @@ fn classify_block<S: Simd>(simd: S, bytes: u8x64<S>, carry: &mut Carry) -> Block
         | (hard & after_word); // b"
 
     // Most files have no CR, tab or form feed, and the others have them throughout.
-    let mut has_odd_blanks = false;
+    let mut has_tabs = false;
     let mut hardens_previous = hardens_previous;
     if hard & bytes.simd_le(0x1F).to_bitmask() | carry.carriage_return != 0 {
         let (returns, blanks) = (any_of(bytes, [b'\r']), any_of(bytes, [b'\t', b'\x0C']));
@@ -206,9 +209,9 @@ fn classify_block<S: Simd>(simd: S, bytes: u8x64<S>, carry: &mut Carry) -> Block
         solid &= !blanks;
         hard &= !(returns | blanks);
         hardens_previous &= !(returns | blanks);
-        has_odd_blanks = blanks != 0;
+        has_tabs = blanks != 0;
     }
-    BlockMasks { solid, continues, hard, hardens_previous, has_odd_blanks }
+    BlockMasks { solid, continues, hard, hardens_previous, has_tabs }
 }
 
 /// The bytes that follow those of `mask`.

@@ -52,19 +52,19 @@ pub(super) fn emit<S: Simd>(
 ) {
     // With 64-byte vectors, one instruction packs the chosen bytes of a block together.
     let can_compress = S::u8s::LEN == BLOCK;
-    let (mut started, mut ended) = (raw.len, raw.len);
+    let (mut started, mut ended) = (raw.len(), raw.len());
     for slot in 0..boundaries.find(chunk, range).min(BLOCKS) {
         let (firsts, lasts) = (boundaries.firsts[slot], boundaries.lasts[slot]);
         let offset = usize::from(boundaries.blocks[slot]) % BLOCKS * BLOCK;
         let base = (chunk.start + offset) as u32;
-        let starts = &mut raw.starts[started..started + BLOCK];
-        let ends = &mut raw.ends[ended..ended + BLOCK];
+        let starts = &mut raw.arrays.starts[started..started + BLOCK];
+        let ends = &mut raw.arrays.ends[ended..ended + BLOCK];
         if can_compress {
             compress_offsets(simd, firsts, base, starts);
             compress_offsets(simd, lasts, base + 1, ends);
             let bytes =
                 load(simd, &chunk.bytes, offset).compress(mask8x64::from_bitmask(simd, firsts));
-            kinds_of(simd, bytes).store_slice(&mut raw.kinds[started..started + BLOCK]);
+            kinds_of(simd, bytes).store_slice(&mut raw.arrays.codes[started..started + BLOCK]);
         } else {
             look_up_offsets(simd, firsts, base, starts);
             look_up_offsets(simd, lasts, base + 1, ends);
@@ -73,15 +73,18 @@ pub(super) fn emit<S: Simd>(
         ended += lasts.count_ones() as usize;
     }
     if !can_compress {
-        let (base, new) = (chunk.start as u32, raw.len..started);
+        let (base, new) = (chunk.start as u32, raw.len()..started);
         let first_byte = |start: u32| chunk.bytes[start.wrapping_sub(base) as usize % CHUNK];
-        let (starts, _) = raw.starts[new.start..][..new.len().next_multiple_of(8)].as_chunks::<8>();
-        for (kinds, starts) in raw.kinds[new.start..].as_chunks_mut().0.iter_mut().zip(starts) {
+        let (starts, _) =
+            raw.arrays.starts[new.start..][..new.len().next_multiple_of(8)].as_chunks::<8>();
+        for (kinds, starts) in
+            raw.arrays.codes[new.start..].as_chunks_mut().0.iter_mut().zip(starts)
+        {
             *kinds = starts.map(|start| KIND_BY_FIRST_BYTE[usize::from(first_byte(start))]);
         }
     }
     debug_assert_eq!(started, ended);
-    raw.len = started;
+    raw.extend_to(started);
 }
 
 #[inline(always)]

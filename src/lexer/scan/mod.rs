@@ -1,38 +1,67 @@
 //! Stage 1: turns text into raw tokens, with no regard for lines or nesting.
 //!
-//! [`Scanner::step`] takes one token from the DFA and is a complete scan on its own. [`Shortcut`]
-//! takes a few thousand bytes at a time, and stops before any token that needs `step`.
+//! The layout pass drives a [`Scan`] through its methods. `step` takes one token from the DFA and
+//! is a complete scan on its own. The shortcut takes a few thousand bytes at a time, and stops
+//! before any token that needs `step`.
 
-pub(super) mod classify;
+mod classify;
 mod emit;
 mod lexeme;
-pub(crate) mod null_bytes;
+mod null_bytes;
 mod numbers;
 mod rules;
 mod shortcut;
+mod step;
+mod template_text;
+mod type_comments;
 
 use std::ops::Range;
 
 use fearless_simd::Simd;
 
-use self::rules::{Rule, longest_match};
-pub(crate) use self::shortcut::Shortcut;
-use crate::language::error::ErrorKind;
+use self::shortcut::Shortcut;
+pub(crate) use self::template_text::TextEnd;
+use super::fault::{Cause, Fault};
+use super::quotes::Quotes;
+use super::raw::RawTokens;
+use crate::language::literal::Literal;
 use crate::language::token::Kind;
-use crate::language::unicode::{first_invalid_in_name, is_printable};
-use crate::lexer::quotes::{Ending, Quotes, prefix_conflict};
-use crate::lexer::raw::{Sink, marker};
 use crate::machine::vector::outlined;
+use crate::source::Anchor;
 use crate::source::window::Window;
 
+/// What the scan remembers from one window to the next.
 #[derive(Clone, Default)]
 pub(crate) struct Scanner {
     /// Where the scan goes on. It passes the end of the window along with an implied line end.
-    pub cursor: usize,
+    cursor: usize,
     /// The string that the cursor is in, when a window has ended there.
-    pub open_string: Option<OpenString>,
+    open_string: Option<OpenString>,
     /// Where the last line join starts, if the scan has stopped right after it.
-    pub final_join: Option<usize>,
+    final_join: Option<usize>,
+    has_met_nul: bool,
+}
+
+/// Buffers that hold nothing between windows, so one set serves all scanners of a thread.
+pub(crate) struct Scratch {
+    shortcut: Shortcut,
+    raw: RawTokens,
+}
+
+impl Scratch {
+    pub const EMPTY: Self = Self { shortcut: Shortcut::EMPTY, raw: RawTokens::EMPTY };
+}
+
+/// A scanner at work on one window.
+pub(crate) struct Scan<'a, S> {
+    simd: S,
+    state: &'a mut Scanner,
+    scratch: &'a mut Scratch,
+    takes_shortcut: bool,
+    whole: &'a Window<'a>,
+    /// The window, or as much of it as lies before the line of `next_nul`.
+    window: Window<'a>,
+    next_nul: Option<usize>,
 }
 
 #[derive(Clone, Copy)]
@@ -41,79 +70,36 @@ pub(crate) struct OpenString {
     pub quotes: Quotes,
 }
 
-/// What a step found, as far as the f-string mode stack cares.
-pub(crate) enum Step {
-    /// This token was pushed.
+/// What the scan has come to, as far as the mode stack cares.
+pub(crate) enum Found {
+    /// This token, which it has taken.
     Token(Kind),
-    /// Nothing was pushed for this f-string or t-string. The cursor is past its opening quotes.
-    TemplateStart(Kind, OpenString),
-    /// Nothing was pushed for this string. The cursor is at the line end that breaks it.
+    /// An f-string or a t-string. It has passed the opening quotes, but taken nothing.
+    Template(Literal, OpenString),
+    /// A string that its line does not close. It has come to the line end, but taken nothing.
     Broken(OpenString),
     Other,
 }
 
 impl Scanner {
-    /// Scans what is at the cursor, which must be within the window.
-    #[inline(always)]
-    pub fn step<S: Simd>(&mut self, simd: S, window: &Window, sink: &mut Sink) -> Step {
-        if let Some(string) = self.open_string.take() {
-            return self.continue_string(simd, window, string, sink);
-        }
-        let start = self.cursor;
-        let (rule, end) = longest_match(window.bytes, start);
-        if let Some((kind, end)) = lexeme::ordinary(simd, window, rule, start, end) {
-            return self.accept(kind, start..end, sink);
-        }
-        self.cursor = end;
-        match rule {
-            Rule::Blank => {
-                sink.raw.odd_blanks |= window.bytes[start..end].iter().any(|&byte| byte != b' ');
-                Step::Other
-            }
-            Rule::FString => Step::TemplateStart(Kind::FSTRING_START, self.open(window, start)),
-            Rule::TString if window.dialect.has_t_strings() => {
-                Step::TemplateStart(Kind::TSTRING_START, self.open(window, start))
-            }
-            Rule::String => {
-                sink.raw.push_code(marker::OPEN_STRING, start..start);
-                let string = self.open(window, start);
-                self.continue_string(simd, window, string, sink)
-            }
-            _ => self.unusual(window, rule, start..end, sink),
-        }
+    pub fn begin_at(&mut self, offset: usize) {
+        self.cursor = offset;
     }
 
-    /// Moves past the opening quotes, the first of which is just before the cursor.
+    /// Whether the text so far ends inside a string or right after a line join.
+    pub fn is_incomplete(&self) -> bool {
+        self.open_string.is_some() || self.final_join.is_some()
+    }
+
+    /// The first offset that is still needed of a text of `len` bytes.
     #[inline]
-    fn open(&mut self, window: &Window, start: usize) -> OpenString {
-        let quotes = Quotes::opening_at(window.bytes, self.cursor - 1);
-        self.cursor += quotes.len() - 1;
-        OpenString { start, quotes }
-    }
-
-    #[inline(never)]
-    fn continue_string<S: Simd>(
-        &mut self,
-        simd: S,
-        window: &Window,
-        string: OpenString,
-        sink: &mut Sink,
-    ) -> Step {
-        match outlined!(simd, string.quotes.find_ending(simd, window.bytes, self.cursor)) {
-            Ending::Closed(end) => self.accept(Kind::STRING, string.start..end, sink),
-            Ending::Broken(at) => {
-                self.cursor = at;
-                Step::Broken(string)
-            }
-            Ending::Beyond => {
-                self.open_string = Some(string);
-                self.skip_window(window);
-                Step::Other
-            }
-        }
+    pub fn needed_from(&self, len: usize) -> Option<usize> {
+        let string_start = self.open_string.map(|string| string.start);
+        string_start.or(self.final_join).or((self.cursor < len).then_some(self.cursor))
     }
 
     /// Follows the dropping of the text before `cut`.
+    #[inline]
     pub fn rebase(&mut self, cut: usize) {
         self.cursor -= cut;
         self.final_join = self.final_join.map(|backslash| backslash - cut);
@@ -121,105 +107,142 @@ impl Scanner {
             string.start -= cut;
         }
     }
+}
 
-    /// Moves past all of the window, an implied line end included.
-    pub fn skip_window(&mut self, window: &Window) {
-        self.cursor = window.bytes.len() + usize::from(window.lacks_line_end());
+impl<'a, S: Simd> Scan<'a, S> {
+    #[inline(always)]
+    pub fn new(
+        simd: S,
+        state: &'a mut Scanner,
+        scratch: &'a mut Scratch,
+        whole: &'a Window<'a>,
+        takes_shortcut: bool,
+    ) -> Self {
+        scratch.raw.clear();
+        let from = state.cursor.min(whole.bytes.len());
+        let mut scan =
+            Self { simd, state, scratch, takes_shortcut, whole, window: *whole, next_nul: None };
+        scan.look_for_nul(from);
+        scan
     }
 
     #[inline(always)]
-    pub fn accept(&mut self, kind: Kind, span: Range<usize>, sink: &mut Sink) -> Step {
-        self.cursor = span.end;
-        sink.push(kind, span);
-        Step::Token(kind)
+    pub fn window(&self) -> &'a Window<'a> {
+        self.whole
     }
 
-    #[inline(never)]
-    fn unusual(
-        &mut self,
-        window: &Window,
-        rule: Rule,
-        span: Range<usize>,
-        sink: &mut Sink,
-    ) -> Step {
-        let (dialect, start) = (window.dialect, span.start);
-        let (kind, faulty, blamed) = match rule {
-            Rule::Join => return self.join(window, span, sink),
-            Rule::Backslash if span.end == window.bytes.len() && dialect.implies_line_end() => {
-                return self.join(window, span, sink);
-            }
-            Rule::Backslash => return reject_backslash(window, span, sink),
-            Rule::Number(_)
-            | Rule::LeadingZeros
-            | Rule::UnfinishedNumber(_)
-            | Rule::BadDigit(_) => {
-                self.cursor = numbers::judge(window, rule, span, sink);
-                return Step::Other;
-            }
-            Rule::VersionedOperator => return self.versioned_operator(window, span, sink),
-            Rule::TString | Rule::OddPrefix => {
-                let prefix = start..span.end - 1;
-                match prefix_conflict(&window.bytes[prefix.clone()]) {
-                    Some(kind) if dialect.rejects_mixed_prefixes() => (kind, prefix, start),
-                    _ => return self.accept(Kind::NAME, prefix, sink),
+    #[inline(always)]
+    pub fn offset(&self) -> usize {
+        self.state.cursor
+    }
+
+    /// Whether there is text to scan, and room for its tokens.
+    #[inline(always)]
+    pub fn can_go_on(&mut self) -> bool {
+        !self.scratch.raw.is_full()
+            && (self.state.cursor < self.window.bytes.len() || self.pass_nul())
+    }
+
+    /// Whether the window has been scanned, but for a line end that may be implied.
+    #[inline(always)]
+    pub fn is_at_end(&self) -> bool {
+        self.state.cursor >= self.whole.bytes.len()
+    }
+
+    /// Whether the cursor is at the end of a last line that has no line end.
+    #[inline(always)]
+    pub fn is_at_open_end(&self) -> bool {
+        let len = self.whole.bytes.len();
+        self.state.cursor == len && len > self.whole.source.start() && self.whole.lacks_line_end()
+    }
+
+    pub fn imply_line_end(&mut self) {
+        let len = self.whole.bytes.len();
+        if self.whole.dialect.implies_line_end() {
+            self.scratch.raw.push(Kind::NEWLINE, len..len);
+        }
+        self.skip_window();
+    }
+
+    /// Scans outside any template until one starts, or until it [cannot go on](Self::can_go_on).
+    #[inline(always)]
+    pub fn code(&mut self) -> Option<(Literal, OpenString)> {
+        while self.can_go_on() {
+            let Self { simd, state, scratch: Scratch { shortcut, raw }, window, .. } = self;
+            let needs_step = !self.takes_shortcut
+                || state.open_string.is_some()
+                || shortcut.scan(*simd, window, &mut state.cursor, raw);
+            if needs_step {
+                match outlined!(self.simd, self.step()) {
+                    Found::Template(literal, string) => return Some((literal, string)),
+                    Found::Broken(string) => self.reject_string(string, false),
+                    Found::Token(_) | Found::Other => {}
                 }
             }
-            Rule::Stray if window.bytes[start].is_ascii_graphic() => {
-                if !dialect.checks_symbols() {
-                    return self.accept(Kind::OP, span, sink);
-                }
-                (ErrorKind::StraySymbol, span, start)
-            }
-            // The engine has reported it, ahead of its line.
-            Rule::Stray if window.bytes[start] == 0 => {
-                return self.accept(Kind::ERRORTOKEN, span, sink);
-            }
-            // A control character, or a name that is none.
-            _ => {
-                let invalid = first_invalid_in_name(window.text(span.clone()), dialect.target);
-                let (offset, character) = invalid.unwrap_or((0, window.char_at(start)));
-                let kind = match is_printable(character, dialect.target) {
-                    true => ErrorKind::InvalidCharacter(character),
-                    false => ErrorKind::NonPrintable(character),
-                };
-                (kind, span, start + offset)
-            }
-        };
-        self.cursor = faulty.end;
-        sink.reject(window.error(kind, faulty.clone(), blamed), faulty);
-        Step::Other
-    }
-
-    fn join(&mut self, window: &Window, span: Range<usize>, sink: &mut Sink) -> Step {
-        if span.end == window.bytes.len() {
-            self.final_join = Some(span.start);
-            self.skip_window(window);
         }
-        sink.raw.push_code(marker::JOIN, span.start..self.cursor);
-        Step::Other
+        None
     }
 
-    /// Takes the longest start of the match that is an operator of the target.
-    fn versioned_operator(&mut self, window: &Window, span: Range<usize>, sink: &mut Sink) -> Step {
-        let operator = (span.start + 1..=span.end).rev().find_map(|end| {
-            Some((Kind::of_operator(window.text(span.start..end), window.dialect.target)?, end))
-        });
-        match operator {
-            Some((kind, end)) => self.accept(kind, span.start..end, sink),
-            None => self.unusual(window, Rule::Stray, span.start..span.start + 1, sink),
+    /// The byte at the cursor, unless that is in a string.
+    #[inline(always)]
+    pub fn peek(&self) -> Option<u8> {
+        self.window
+            .bytes
+            .get(self.state.cursor)
+            .copied()
+            .filter(|_| self.state.open_string.is_none())
+    }
+
+    /// Makes a token of `span`, and goes on after it.
+    #[inline(always)]
+    pub fn take(&mut self, kind: Kind, span: Range<usize>) -> Found {
+        self.state.cursor = span.end;
+        self.scratch.raw.push(kind, span);
+        Found::Token(kind)
+    }
+
+    /// Makes a fault and an ERRORTOKEN of `span`, and goes on after it.
+    #[cold]
+    pub fn reject(&mut self, cause: Cause, span: Range<usize>) -> Found {
+        self.state.cursor = span.end;
+        self.scratch.raw.push_fault(Fault { cause, span });
+        Found::Other
+    }
+
+    /// Rejects a plain string, which runs to the cursor.
+    #[cold]
+    pub fn reject_string(&mut self, OpenString { start, quotes }: OpenString, at_eof: bool) {
+        let (literal, anchor) = (Literal::String, Anchor::Live(start));
+        let cause = Cause::Unterminated { literal, quotes, start: anchor, at_eof };
+        self.reject(cause, start..self.state.cursor);
+    }
+
+    /// Ends the input. Returns the string that it ends in, if any, for the caller to reject.
+    #[inline]
+    pub fn end_input(&mut self) -> Option<OpenString> {
+        self.state.cursor = self.whole.bytes.len();
+        self.state.open_string.take()
+    }
+
+    /// Where the line join starts that the text ends in, if it ends in one.
+    pub fn final_join(&self) -> Option<usize> {
+        self.state.final_join
+    }
+
+    /// The tokens since the last call, which the caller must clear.
+    #[inline(always)]
+    pub fn hand_over(&mut self) -> &mut RawTokens {
+        if self.state.has_met_nul {
+            null_bytes::condemn_tokens(self.whole, &mut self.scratch.raw);
         }
+        if self.whole.dialect.has_type_comments() {
+            type_comments::mark(self.whole, &mut self.scratch.raw);
+        }
+        &mut self.scratch.raw
     }
-}
 
-/// CPython meets a backslash while it is still measuring the indentation, so this fault comes first.
-fn reject_backslash(window: &Window, span: Range<usize>, sink: &mut Sink) -> Step {
-    let error = if window.dialect.reports_like_module() {
-        window.error_at_line_end(ErrorKind::StrayBackslash, span.clone())
-    } else {
-        let blamed = if span.end < window.bytes.len() { span.end } else { span.start };
-        window.error(ErrorKind::StrayBackslash, span.clone(), blamed)
-    };
-    sink.mark(marker::URGENT_FAULT, error, span.start);
-    sink.push(Kind::ERRORTOKEN, span);
-    Step::Other
+    /// Moves past all of the window, an implied line end included.
+    fn skip_window(&mut self) {
+        self.state.cursor = self.window.bytes.len() + usize::from(self.window.lacks_line_end());
+    }
 }

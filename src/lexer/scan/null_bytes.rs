@@ -1,47 +1,61 @@
 //! NULs, which also stand for the bytes that did not decode.
 //!
 //! One is a fault even in a string or a comment, and comes before the tokens of its line. So the
-//! engine looks for them ahead of the scan, and ends a window at the start of each such line.
+//! scan looks for them ahead, and pauses at the start of each such line.
 
-use crate::language::error::{Error, ErrorKind};
+use fearless_simd::Simd;
+
+use super::Scan;
 use crate::language::token::Kind;
+use crate::lexer::fault::{Cause, Fault};
+use crate::lexer::raw::{Entry, Marker, RawTokens};
+use crate::source::end_of_line;
 use crate::source::window::Window;
-use crate::tokens::columns::Columns;
 
-/// The start of the first line from `from` on that has a NUL, and the offset of that NUL.
-#[inline]
-pub(crate) fn find(bytes: &[u8], from: usize) -> Option<(usize, usize)> {
-    let nul = from + memchr::memchr(0, &bytes[from..])?;
-    let line_end = memchr::memrchr2(b'\n', b'\r', &bytes[from..nul]);
-    Some((line_end.map_or(from, |at| from + at + 1), nul))
-}
-
-#[cold]
-pub(crate) fn error(window: &Window, nul: usize) -> Error {
-    let source = window.source;
-    let like_module = window.dialect.reports_like_module();
-    let byte = source.undecodable_at(nul);
-    if let (Some(byte), Some(encoding)) = (byte, source.encoding()) {
-        let (encoding, line) = (encoding.name().into(), source.position(nul).row);
-        return window.error(ErrorKind::Undecodable { encoding, byte, line }, nul..nul + 1, nul);
-    }
-    let error = window.error(ErrorKind::NullByte { in_string: !like_module }, nul..nul + 1, nul);
-    Error { offset: if like_module { 0 } else { error.offset }, ..error }
-}
-
-/// Makes ERRORTOKEN of the strings and comments from `from` on that hold a NUL.
-#[cold]
-pub(crate) fn condemn_tokens(bytes: &[u8], tokens: &mut Columns, from: usize) {
-    let (kinds, starts, ends) = tokens.slices_mut();
-    let Some(mut nul) = starts.get(from).map(|&start| start as usize) else { return };
-    let mut index = from;
-    let last_end = ends[ends.len() - 1] as usize;
-    while let Some(at) = memchr::memchr(0, &bytes[nul.min(last_end)..last_end]) {
-        nul += at;
-        index += ends[index..].partition_point(|&end| end as usize <= nul);
-        if starts[index] as usize <= nul {
-            kinds[index] = Kind::ERRORTOKEN as u8;
+impl<S: Simd> Scan<'_, S> {
+    /// Lets the scan go on up to the first line from `from` on that has a NUL.
+    #[inline(always)]
+    pub(super) fn look_for_nul(&mut self, from: usize) {
+        let bytes = self.whole.bytes;
+        self.next_nul = memchr::memchr(0, &bytes[from..]).map(|at| from + at);
+        let end = self.next_nul.map_or(bytes.len(), |nul| {
+            memchr::memrchr2(b'\n', b'\r', &bytes[from..nul]).map_or(from, |at| from + at + 1)
+        });
+        self.window.bytes = &bytes[..end];
+        self.scratch.shortcut.reset();
+        if self.state.cursor < end {
+            self.state.final_join = None;
         }
-        nul += 1;
+    }
+
+    /// Notes the NUL at whose line the scan has paused. Returns whether there was one.
+    #[inline(always)]
+    pub(super) fn pass_nul(&mut self) -> bool {
+        let Some(nul) = self.next_nul else { return false };
+        self.note_nul(nul);
+        true
+    }
+
+    #[cold]
+    fn note_nul(&mut self, nul: usize) {
+        let fault = Fault { cause: Cause::Nul, span: nul..nul + 1 };
+        self.scratch.raw.push_urgent(fault, self.window.bytes.len());
+        self.state.has_met_nul = true;
+        self.look_for_nul(end_of_line(self.whole.bytes, nul));
+    }
+}
+
+/// Spoils the strings and comments that hold a NUL.
+#[cold]
+pub(super) fn condemn_tokens(window: &Window, raw: &mut RawTokens) {
+    for index in 0..raw.len() {
+        let spoiled: Entry = match raw.entry(index) {
+            Entry::Token(Kind::COMMENT) => Marker::SpoiledComment.into(),
+            Entry::Token(kind) if kind.is_string() => Kind::ERRORTOKEN.into(),
+            _ => continue,
+        };
+        if memchr::memchr(0, &window.bytes[raw.span(index)]).is_some() {
+            raw.set(index, spoiled, raw.span(index));
+        }
     }
 }

@@ -20,7 +20,7 @@ use crate::source::window::Window;
 /// fast on a long run, but a little slower on a lone comment.
 const LONG_RUN: usize = 4;
 
-pub(crate) struct Shortcut {
+pub(super) struct Shortcut {
     chunk: Chunk,
     boundaries: Boundaries,
 }
@@ -30,7 +30,7 @@ enum Halt {
     EndOfChunk,
     /// The next token is this one, which ends in a later chunk.
     Straddling(Kind, usize),
-    /// The next token needs [`Scanner::step`](super::Scanner::step).
+    /// The next token needs [`Scan::step`](super::Scan::step).
     Unusual,
 }
 
@@ -67,10 +67,10 @@ impl Shortcut {
         let from = *cursor - chunk.start;
         let (to, halt) = outlined!(simd, chunk.decide_hard_tokens(simd, window, from));
         outlined!(simd, emit(simd, chunk, from..to, &mut self.boundaries, raw));
-        raw.odd_blanks |= chunk.has_odd_blanks;
+        raw.note_tabs(chunk.has_tabs);
         *cursor = chunk.start + to;
         if let Halt::Straddling(kind, end) = halt {
-            raw.push_code(kind as u8, *cursor..end);
+            raw.push(kind, *cursor..end);
             *cursor = end;
         }
         matches!(halt, Halt::Unusual)
