@@ -12,7 +12,7 @@ use pylex::{Kind, Lexer, LineCounts, Located, Mode, Strip, Tokens};
 fn assert_counts(rows: &[(&str, [usize; 4])]) {
     for (source, want) in rows {
         for mode in Mode::ALL {
-            let LineCounts { code, comment, docstring, blank } =
+            let LineCounts { code, comment, docstring, blank, .. } =
                 Lexer::new().mode(mode).lex(source).line_counts();
             assert_eq!(&[code, comment, docstring, blank], want, "{source:?} {mode}");
         }
@@ -47,7 +47,10 @@ fn line_counts_after_a_backslash() {
 
 fn assert_stripped(what: Strip, rows: &[(&str, &str)]) {
     for (source, want) in rows {
-        assert_eq!(&pylex::tokenize(source).unwrap().stripped(what), want, "{source:?}");
+        for mode in Mode::ALL {
+            let tokens = Lexer::new().mode(mode).type_comments(true).lex(source);
+            assert_eq!(&tokens.stripped(what), want, "{source:?} {mode}");
+        }
     }
 }
 
@@ -122,10 +125,11 @@ fn pairs<'a>(tokens: &'a Tokens) -> Vec<(Kind, &'a str)> {
 
 #[test]
 fn untokenize_round_trips_every_valid_case() {
-    let (mut valid, mut broken) = (Vec::new(), Vec::new());
+    let (mut valid, mut broken, mut faulty) = (Vec::new(), Vec::new(), 0);
     for (name, source) in recorded::cases() {
         let tokens = Lexer::new().lex_bytes(&source);
         if !tokens.errors().is_empty() {
+            faulty += 1;
             continue;
         }
         let want = pairs(&tokens);
@@ -140,6 +144,7 @@ fn untokenize_round_trips_every_valid_case() {
         valid.push(name);
     }
     assert!(broken.is_empty(), "{broken:#?}");
+    assert!(valid.len() > faulty, "{} cases were tried, and {faulty} skipped", valid.len());
     // CPython's own untokenize breaks these two.
     for name in ["reported.braces-after-raw-n", "reported.backslash-indent-flush"] {
         assert!(valid.iter().any(|it| it == name), "{name}");
@@ -202,4 +207,43 @@ fn readline_never_reads_ahead() {
         assert_eq!(batch.iter().map(|it| batch.text(it)).collect::<Vec<_>>(), want, "{line:?}");
     }
     assert!(lines.next_batch(|_| panic!("read past the end")).unwrap().is_none());
+}
+
+#[test]
+fn strip_keeps_the_comments_that_a_file_needs() {
+    let block = "# /// script\n# dependencies = ['a']\n#\n# ///\n";
+    let in_value = "f\"\"\"{f\"{x # c\n=}\"=}\"\"\"\n";
+    let shebangs = "#!/usr/bin/env nix-shell\n#!nix-shell -i python\n";
+    assert_stripped(
+        Strip::Comments,
+        &[
+            (&format!("# a\n{block}# b\nx\n"), &format!("\n{block}\nx\n")),
+            ("# /// script\r\n# a\r\n# ///\r\n", "# /// script\r\n# a\r\n# ///\r\n"),
+            ("# /// script\n# never closed\nx\n# ///\n", "\n\nx\n\n"),
+            ("x  # /// script\n# a\n# ///\n", "x\n\n\n"),
+            (&format!("{shebangs}# a\n"), &format!("{shebangs}\n")),
+            (in_value, in_value),
+            ("t'''{f'{x # c\n}'}'''\n", "t'''{f'{x # c\n}'}'''\n"),
+            ("f'''{d['k'] # c\n=}'''\n", "f'''{d['k'] \n=}'''\n"),
+        ],
+    );
+}
+
+#[test]
+fn a_backslash_that_ends_a_comment_joins_nothing() {
+    let source = "def f():  # C:\\\n\t\"\"\"a\n\tb\"\"\"; x = 1\n\ty = 2\n";
+    assert_stripped(Strip::CommentsAndDocstrings, &[(source, "def f():\n\n\tx = 1\n\ty = 2\n")]);
+}
+
+#[test]
+fn strip_keeps_the_shift_state_of_iso_2022_jp() {
+    let cookie = &b"# coding: iso2022_jp\n"[..];
+    for (body, want) in [
+        (&b"\x1B$BL>\x1B(B # \x1B$BCm\x1B(B\n"[..], &b"\x1B$BL>\x1B(B\n"[..]),
+        (b"# \x1B$BCm\x1B(J\n'\\'\n", b"\x1B(J\n'\\'\n"),
+    ] {
+        let source = [cookie, body].concat();
+        let stripped = Lexer::new().lex_bytes(&source).stripped_bytes(&source, Strip::Comments);
+        assert_eq!(stripped, [cookie, want].concat());
+    }
 }

@@ -10,6 +10,7 @@ import argparse
 import ast
 import codecs
 import io
+import itertools
 import json
 import re
 import subprocess
@@ -29,6 +30,7 @@ TARGET = ["--python", "{}.{}".format(*sys.version_info)]
 OWNERS = (ast.Module, ast.ClassDef, ast.FunctionDef, ast.AsyncFunctionDef)
 LAYOUT = {tokenize.NL, tokenize.NEWLINE, tokenize.INDENT, tokenize.DEDENT, tokenize.ENDMARKER}
 COOKIE = re.compile(r"[ \t\f]*#.*?coding[:=][ \t]*[-\w.]+")
+METADATA = re.compile(r"(?m)^# /// [a-zA-Z0-9-]+\n(#( .*)?\n)*# ///$")
 LINE_END = re.compile(rb"\r\n?|\n")
 
 
@@ -88,15 +90,27 @@ def outline(tree: ast.AST) -> tuple[str, list[int | None]]:
     return ast.dump(tree), [getattr(node, "lineno", None) for node in ast.walk(tree)]
 
 
-def directives(tokens: list[TokenInfo]) -> list[str]:
-    """The shebang, and the comments of the preamble that look like a cookie."""
-    kept = []
-    for item in tokens:
-        if item.start[0] > 2 or item.type not in (tokenize.COMMENT, tokenize.NL):
-            break
-        if COOKIE.match(item.string) or (item.start == (1, 0) and item.string.startswith("#!")):
-            kept.append(item.string)
-    return kept
+def free_comments(text: str) -> Iterator[TokenInfo]:
+    """The comments outside templates. The tree shows whether one inside them was needed."""
+    depth = 0
+    for item in tokens_of(text):
+        name = tokenize.tok_name[item.type]
+        depth += name.endswith("STRING_START") - name.endswith("STRING_END")
+        if item.type == tokenize.COMMENT and not depth:
+            yield item
+
+
+def directives(text: str) -> list[str]:
+    """The shebangs, what looks like a cookie in the preamble, and the lines of metadata blocks."""
+    text = io.StringIO(text, newline=None).read()
+    lines = text.split("\n")
+    rows = set(itertools.takewhile(lambda row: lines[row].startswith("#!"), range(len(lines))))
+    preamble = itertools.takewhile(lambda line: line.lstrip()[:1] in ("", "#"), lines[:2])
+    rows |= {row for row, line in enumerate(preamble) if COOKIE.match(line)}
+    for block in METADATA.finditer(text):
+        first, last = (text.count("\n", 0, offset) for offset in block.span())
+        rows |= set(range(first, last + 1))
+    return [item.string for item in free_comments(text) if item.start[0] - 1 in rows]
 
 
 def strip_mismatch(command: list[str], data: bytes, tree: ast.AST, kept: list[str]) -> str:
@@ -111,7 +125,7 @@ def strip_mismatch(command: list[str], data: bytes, tree: ast.AST, kept: list[st
         return f"does not parse: {error}"
     if LINE_END.findall(done.stdout) != LINE_END.findall(data):
         return "other line ends"
-    comments = [item.string for item in tokens_of(decoded[0]) if item.type == tokenize.COMMENT]
+    comments = [item.string for item in free_comments(decoded[0])]
     return "" if comments == kept else f"want comments {kept}, got {comments!r:.150}"
 
 
@@ -131,7 +145,7 @@ def mismatches(binary: str, path: Path) -> list[str] | None:
     want = count_lines(decoded[0], tokens, tree)
     got = {key: record.get(key) for key in want}
     found = {"stats": "" if got == want else f"want {want}, got {got}"}
-    strip, kept = [binary, "strip", *TARGET, str(path)], directives(tokens)
+    strip, kept = [binary, "strip", *TARGET, str(path)], directives(decoded[0])
     found["strip"] = strip_mismatch(strip, data, tree, kept)
     remove_docstrings(tree)
     found["strip --docstrings"] = strip_mismatch([*strip, "--docstrings"], data, tree, kept)

@@ -120,12 +120,7 @@ impl Rows {
         for at in (from..text.len()).step_by(BLOCK) {
             let block = load_padded(simd, text, at);
             all_bits |= block;
-            let (feeds, returns) = (any_of(block, [b'\n']), any_of(block, [b'\r']));
-            let mut ends = feeds;
-            if returns != 0 {
-                let feed_follows = u64::from(text.get(at + BLOCK) == Some(&b'\n'));
-                ends |= returns & !(feeds >> 1 | feed_follows << 63);
-            }
+            let mut ends = row_ends(block, text, at);
             let len = self.starts.len() + ends.count_ones() as usize;
             let after = |bit| (at + bit + 1) as u32;
             let usual: [u32; USUAL] = std::array::from_fn(|_| {
@@ -169,4 +164,15 @@ impl Rows {
             }
         });
     }
+}
+
+/// The last bytes of the line ends in `block`, which lies at `at` in `text`.
+#[inline(always)]
+pub(crate) fn row_ends<S: Simd>(block: u8x64<S>, text: &[u8], at: usize) -> u64 {
+    let (feeds, returns) = (any_of(block, [b'\n']), any_of(block, [b'\r']));
+    if returns == 0 {
+        return feeds;
+    }
+    let feed_follows = u64::from(text.get(at + BLOCK) == Some(&b'\n'));
+    feeds | returns & !(feeds >> 1 | feed_follows << 63)
 }

@@ -1,19 +1,20 @@
 //! Counts lines of code, comment, docstring and nothing.
 
+use std::iter::Peekable;
 use std::ops::{AddAssign, Range};
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::{Level, Simd, dispatch};
 
-use super::docstrings::{Owner, docstrings};
-use crate::language::token::Kind;
-use crate::machine::vector::{BLOCK, any_of, load_padded};
-use crate::source::{count_line_ends, ends_with_line_end, is_line_end};
+use super::cursor::Cursor;
+use super::docstrings::{Docstring, Owner, docstrings};
+use crate::machine::vector::{BLOCK, Bits, any_of, load_padded};
+use crate::source::rows::row_ends;
+use crate::source::{count_line_ends, ends_with_line_end};
 use crate::tokens::Tokens;
-
-const BEFORE_LINE: [u8; 3] = [Kind::NEWLINE as u8, Kind::NL as u8, Kind::ENCODING as u8];
 
 /// The lines of a source by what they hold. Each line counts once.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct LineCounts {
     /// Lines with any code, and all lines of strings that are no docstrings.
     pub code: usize,
@@ -52,69 +53,88 @@ impl Tokens<'_> {
     /// # Ok::<(), pylex::Error>(())
     /// ```
     pub fn line_counts(&self) -> LineCounts {
-        let tokens = self.with_trivia();
-        let (text, (_, starts, ends)) = (tokens.source().as_bytes(), tokens.columns());
-        let lines_between =
-            |first: u32, last: u32| count_line_ends(&text[first as usize..last as usize]);
-        let mut counts = codeless_lines(&tokens, 0..tokens.len());
-        for docstring in docstrings(&tokens) {
-            let indices = docstring.tokens;
-            let (start, end) = (starts[indices.start], ends[indices.end - 1]);
-            let shares_first = docstring.owner == Owner::OneLiner
-                && lines_between(ends[indices.start - 1], start) == 0;
-            let shares_last =
-                docstring.next_on_line.is_some_and(|next| lines_between(end, starts[next]) == 0);
-            let shared = usize::from(shares_first) + usize::from(shares_last);
-            counts.docstring += (lines_between(start, end) + 1).saturating_sub(shared);
-            if indices.len() > 1 {
-                let inner = codeless_lines(&tokens, indices);
-                counts.comment -= inner.comment;
-                counts.blank -= inner.blank;
-            }
-        }
-        let text = &text[tokens.source.start()..];
-        let lines =
-            count_line_ends(text) + usize::from(!text.is_empty() && !ends_with_line_end(text));
-        counts.code = lines.saturating_sub(counts.total());
-        counts
+        let mut counter = Counter {
+            tokens: self,
+            cursor: Cursor::new(self),
+            docstrings: docstrings(self).peekable(),
+            docstring: 0..0,
+            counts: LineCounts::default(),
+        };
+        let lines = dispatch!(Level::new(), simd => counter.read_lines(simd));
+        counter.pass_docstrings_before(usize::MAX);
+        LineCounts { code: lines.saturating_sub(counter.counts.total()), ..counter.counts }
     }
 }
 
-/// Counts the comments and line ends among some tokens that are first on their line.
-fn codeless_lines(tokens: &Tokens, indices: Range<usize>) -> LineCounts {
-    let (kinds, starts, ends) = tokens.columns();
-    let (kinds, starts, ends) = (&kinds[indices.clone()], &starts[indices.clone()], &ends[indices]);
-    let mut counts = LineCounts::default();
-    let mut starts_line = 1;
-    dispatch!(Level::new(), simd => {
-        for base in (0..kinds.len()).step_by(BLOCK) {
-            let block = load_padded(simd, kinds, base);
-            let ends_line = any_of(block, BEFORE_LINE);
-            let firsts = ends_line << 1 | starts_line;
-            starts_line = ends_line >> 63;
-            counts.comment += (firsts & any_of(block, [Kind::COMMENT as u8])).count_ones() as usize;
-            counts.blank += (firsts & any_of(block, [Kind::NL as u8])).count_ones() as usize;
-        }
-    });
+/// Counts all but code, which is what remains.
+struct Counter<'a, D: Iterator> {
+    tokens: &'a Tokens<'a>,
+    cursor: Cursor<'a>,
+    docstrings: Peekable<D>,
+    /// The span of the last one that has been counted.
+    docstring: Range<usize>,
+    counts: LineCounts,
+}
 
-    // A line that a backslash joins to code has no token before it to show where it starts.
-    let (Some(&from), Some(&to)) = (starts.first(), ends.last()) else { return counts };
-    let (text, mut judged) = (tokens.source().as_bytes(), 0);
-    for at in
-        memchr::memchr_iter(b'\\', &text[from as usize..to as usize]).map(|at| from as usize + at)
-    {
-        if !text.get(at + 1).copied().is_some_and(is_line_end) {
-            continue;
+impl<D: Iterator<Item = Docstring>> Counter<'_, D> {
+    /// Looks at the lines that are blank or start with a `#`, and returns the number of all lines.
+    #[inline(always)]
+    fn read_lines<S: Simd>(&mut self, simd: S) -> usize {
+        let start = self.tokens.source.start();
+        let text = self.tokens.source().as_bytes().get(start..).unwrap_or_default();
+        let (mut lines, mut starts_line, mut in_blanks) = (0, 1, false);
+        for at in (0..text.len()).step_by(BLOCK) {
+            let block = load_padded(simd, text, at);
+            let (ends, blanks) = (row_ends(block, text, at), any_of(block, *b" \t\x0C"));
+            // Adding the start of a line to its blanks carries over to the byte after them.
+            let sum;
+            (sum, in_blanks) = blanks.carrying_add(ends << 1 | starts_line, in_blanks);
+            for bit in Bits(sum & !blanks & any_of(block, *b"#\n\r")) {
+                self.count_codeless(start + at + bit, text[at + bit] == b'#');
+            }
+            (lines, starts_line) = (lines + ends.count_ones() as usize, ends >> 63);
         }
-        let next = starts.partition_point(|&start| start as usize <= at);
-        let is_join = next > judged
-            && ends[next - 1] as usize <= at
-            && !BEFORE_LINE.contains(&kinds[next - 1]);
-        if is_join && let Some(&code) = kinds.get(next) {
-            judged = next;
-            counts.comment += usize::from(code == Kind::COMMENT as u8);
-            counts.blank += usize::from(Kind::from_code(code).is_line_end());
+        if text.is_empty() || ends_with_line_end(text) {
+            return lines;
+        }
+        let blanks = text.iter().rev().take_while(|byte| b" \t\x0C".contains(byte)).count();
+        let before = &text[..text.len() - blanks];
+        if before.is_empty() || ends_with_line_end(before) {
+            self.count_codeless(start + before.len(), false);
+        }
+        lines + 1
+    }
+
+    /// Counts the line whose `#` or line end is at `offset`, unless that is in a string.
+    #[inline(always)]
+    fn count_codeless(&mut self, offset: usize, is_comment: bool) {
+        self.pass_docstrings_before(offset);
+        let is_between_tokens = !self.docstring.contains(&offset)
+            && self.cursor.token_from(offset).is_some_and(|token| token.span().start >= offset);
+        self.counts.comment += usize::from(is_between_tokens & is_comment);
+        self.counts.blank += usize::from(is_between_tokens & !is_comment);
+    }
+
+    #[inline(always)]
+    fn pass_docstrings_before(&mut self, offset: usize) {
+        let starts = self.tokens.columns().1;
+        while let Some(docstring) =
+            self.docstrings.next_if(|it| (starts[it.tokens.start] as usize) < offset)
+        {
+            self.count_docstring(docstring);
         }
     }
-    counts
+
+    /// Its first and last line count as code if they have any.
+    fn count_docstring(&mut self, Docstring { tokens, owner, next_on_line }: Docstring) {
+        let (text, (_, starts, ends)) = (self.tokens.source().as_bytes(), self.tokens.columns());
+        let lines_between = |from: u32, to: u32| count_line_ends(&text[from as usize..to as usize]);
+        let (start, end) = (starts[tokens.start], ends[tokens.end - 1]);
+        let shares_first =
+            owner == Owner::OneLiner && lines_between(ends[tokens.start - 1], start) == 0;
+        let shares_last = next_on_line.is_some_and(|next| lines_between(end, starts[next]) == 0);
+        let shared = usize::from(shares_first) + usize::from(shares_last);
+        self.counts.docstring += (lines_between(start, end) + 1).saturating_sub(shared);
+        self.docstring = start as usize..end as usize;
+    }
 }

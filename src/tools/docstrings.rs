@@ -41,24 +41,36 @@ impl Kinds<'_> {
         }
         index
     }
+
+    /// The first index from `index` on that is past all line ends and trivia.
+    pub fn next_statement(self, mut index: usize) -> usize {
+        while self.is_spacing(index) {
+            index += 1;
+        }
+        index
+    }
+
+    fn is_spacing(self, index: usize) -> bool {
+        TRIVIA.contains(&self.at(index)) || self.at(index) == Kind::NEWLINE
+    }
 }
 
-pub(super) const TRIVIA: &[Kind] = &[Kind::ENCODING, Kind::COMMENT, Kind::NL];
+/// What may lie between two tokens of a statement.
+const TRIVIA: &[Kind] =
+    &[Kind::ENCODING, Kind::COMMENT, Kind::NL, Kind::TYPE_COMMENT, Kind::TYPE_IGNORE];
 
-pub(super) fn docstrings(tokens: &Tokens) -> Vec<Docstring> {
+pub(super) fn docstrings(tokens: &Tokens) -> impl Iterator<Item = Docstring> {
     let kinds = Kinds(tokens.columns().0);
-    let mut found = Vec::from_iter(string_statement(tokens, kinds.skip(0, TRIVIA), Owner::Module));
     // Few tokens could open a body with a string, so masks find those first.
-    dispatch!(Level::new(), simd => {
-        for base in (0..kinds.0.len()).step_by(BLOCK) {
+    let openers = (0..kinds.0.len()).step_by(BLOCK).flat_map(move |base| {
+        let mask = dispatch!(Level::new(), simd => {
             let opens_body = any_of(load_padded(simd, kinds.0, base), [Kind::INDENT as u8, Kind::COLON as u8]);
-            let next_is_string = any_of(load_padded(simd, kinds.0, base + 1), [Kind::STRING as u8, Kind::LPAR as u8]);
-            for index in Bits(opens_body & next_is_string) {
-                found.extend(body_docstring(tokens, base + index));
-            }
-        }
+            opens_body & any_of(load_padded(simd, kinds.0, base + 1), [Kind::STRING as u8, Kind::LPAR as u8])
+        });
+        Bits(mask).map(move |index| base + index)
     });
-    found
+    let of_module = string_statement(tokens, kinds.next_statement(0), Owner::Module);
+    of_module.into_iter().chain(openers.filter_map(|opener| body_docstring(tokens, opener)))
 }
 
 /// The docstring right after the INDENT or the colon at `opener`.
@@ -71,12 +83,11 @@ fn body_docstring(tokens: &Tokens, opener: usize) -> Option<Docstring> {
         if is_block { Owner::Block } else { Owner::OneLiner },
     )?;
 
-    let is_spacing =
-        |index: usize| TRIVIA.contains(&kinds.at(index)) || kinds.at(index) == Kind::NEWLINE;
-    let colon = if is_block { (0..opener).rfind(|&index| !is_spacing(index))? } else { opener };
+    let colon =
+        if is_block { (0..opener).rfind(|&index| !kinds.is_spacing(index))? } else { opener };
     let previous_end = memchr::memrchr2(Kind::NEWLINE as u8, Kind::SEMI as u8, &kinds.0[..colon]);
-    let skipped = [Kind::ENCODING, Kind::COMMENT, Kind::NL, Kind::INDENT, Kind::DEDENT];
-    let header = kinds.skip(previous_end.map_or(0, |end| end + 1), &skipped);
+    let line_start = kinds.next_statement(previous_end.map_or(0, |end| end + 1));
+    let header = kinds.skip(line_start, &[Kind::INDENT, Kind::DEDENT]);
     let word = |index| tokens.get(index).map_or("", |token| tokens.text(token));
     let defines = matches!(word(header + usize::from(word(header) == "async")), "def" | "class");
     (defines && (is_block || header_colon(tokens, header) == Some(colon))).then_some(docstring)

@@ -1,6 +1,8 @@
 //! What is built on tokens: line counts, stripping, and turning tokens back into source.
 
 mod counts;
+mod cursor;
+mod directives;
 mod docstrings;
 mod strip;
 mod untokenize;

@@ -2,16 +2,21 @@
 
 use std::ops::Range;
 
-use super::docstrings::{Docstring, Kinds, Owner, TRIVIA, docstrings, string_statement};
-use crate::language::token::{Kind, Token};
-use crate::source::encoding::find_cookie;
+use super::cursor::Cursor;
+use super::directives::{Directives, may_record_comments};
+use super::docstrings::{Docstring, Kinds, Owner, docstrings, string_statement};
+use crate::language::token::Kind;
+use crate::machine::memory::OutOfMemory;
+use crate::source::codec::last_escape;
 use crate::source::{is_line_end, line_end_len};
 use crate::tokens::Tokens;
 
 /// What [`Tokens::stripped`] removes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Strip {
-    /// All comments but the shebang and the encoding cookie.
+    /// All comments but those that the file needs: the shebang, the encoding cookie, a
+    /// `# /// script` block, and one that is part of an f-string's value.
     Comments,
     /// Docstrings as well. One that its body cannot do without becomes `pass`.
     CommentsAndDocstrings,
@@ -20,6 +25,7 @@ pub enum Strip {
 /// A span of the source and the ASCII text to put in its place.
 type Edit = (Range<usize>, String);
 
+const NO_MEMORY: &str = "no memory for the stripped text";
 const BLANKS: [char; 3] = [' ', '\t', '\x0C'];
 
 impl Tokens<'_> {
@@ -33,8 +39,8 @@ impl Tokens<'_> {
     /// # Ok::<(), pylex::Error>(())
     /// ```
     pub fn stripped(&self, what: Strip) -> String {
-        let bytes = apply(self.source().as_bytes(), edits(&self.with_trivia(), what).into_iter());
-        String::from_utf8(bytes).expect("edits lie on token boundaries")
+        let bytes = Writer::new(self.source().as_bytes(), false).apply(edits(self, what));
+        String::from_utf8(bytes.expect(NO_MEMORY)).expect("edits lie on token boundaries")
     }
 
     /// As [`Self::stripped`], in the file's own encoding.
@@ -43,50 +49,75 @@ impl Tokens<'_> {
     ///
     /// It may, unless `input` is the whole source that these tokens came from.
     pub fn stripped_bytes(&self, input: &[u8], what: Strip) -> Vec<u8> {
-        let edits = edits(&self.with_trivia(), what).into_iter();
-        apply(
-            input,
-            edits.map(|(span, text)| {
-                (self.input_offset(span.start)..self.input_offset(span.end), text)
-            }),
-        )
+        self.try_stripped_bytes(input, what).expect(NO_MEMORY)
+    }
+
+    /// As [`Self::stripped_bytes`], where lack of memory is to be expected.
+    ///
+    /// # Errors
+    ///
+    /// If the result does not fit.
+    pub fn try_stripped_bytes(&self, input: &[u8], what: Strip) -> Result<Vec<u8>, OutOfMemory> {
+        let in_input =
+            |(span, text): Edit| (self.input_offset(span.start)..self.input_offset(span.end), text);
+        let has_shifts = self.encoding().is_some_and(|encoding| encoding.has_shifts());
+        Writer::new(input, has_shifts).apply(edits(self, what).map(in_input))
     }
 }
 
-fn edits(tokens: &Tokens, what: Strip) -> Vec<Edit> {
-    let docstrings = if what == Strip::Comments { Vec::new() } else { docstrings(tokens) };
-    let mut docstrings = docstrings.iter().peekable();
-    let mut fstrings = tokens.fstring_spans().peekable();
-    let mut edits = Vec::<Edit>::new();
-    for (index, token) in tokens.iter().enumerate() {
-        let edited = edits.last().map_or(0, |edit| edit.0.end);
-        if let Some(docstring) = docstrings.next_if(|it| it.tokens.start == index) {
-            edits.push(remove_docstring(tokens, docstring));
-        } else if token.kind == Kind::COMMENT
-            && token.span().start >= edited
-            && !is_directive(tokens, index, token)
-        {
-            // The blanks in `f"{x = }"` are part of the string's value.
-            while fstrings.next_if(|span| span.end <= token.span().start).is_some() {}
-            let is_in_fstring = fstrings.peek().is_some_and(|span| span.start < token.span().start);
-            let blanks =
-                if is_in_fstring { 0 } else { blanks_before(tokens, token.span().start).len() };
-            edits
-                .push(((token.span().start - blanks).max(edited)..token.span().end, String::new()));
+/// In order, and with no overlap.
+fn edits(tokens: &Tokens, what: Strip) -> impl Iterator<Item = Edit> {
+    let docstrings = (what != Strip::Comments).then(|| docstrings(tokens)).into_iter().flatten();
+    let mut docstrings = docstrings.map(|it| remove_docstring(tokens, &it)).peekable();
+    let (mut comments, mut edited) = (removable_comments(tokens).peekable(), 0);
+    std::iter::from_fn(move || {
+        while comments.next_if(|comment| comment.end <= edited).is_some() {}
+        let next_comment = comments.peek().map_or(usize::MAX, |comment| comment.start);
+        let edit = docstrings.next_if(|(span, _)| span.start <= next_comment).or_else(|| {
+            comments.next().map(|comment| (comment.start.max(edited)..comment.end, String::new()))
+        })?;
+        edited = edit.0.end;
+        Some(edit)
+    })
+}
+
+/// The spans of the comments that can go, each with the blanks before it.
+fn removable_comments(tokens: &Tokens) -> impl Iterator<Item = Range<usize>> {
+    let (mut directives, mut templates) =
+        (Directives::of(tokens), tokens.fstring_spans().peekable());
+    let mut records_comments = None;
+    comments(tokens).filter_map(move |comment| {
+        while templates.next_if(|span| span.end <= comment.start).is_some() {
+            records_comments = None;
         }
-    }
-    edits
+        match templates.peek().filter(|span| span.start < comment.start) {
+            _ if directives.include(comment.clone()) => None,
+            // The blanks in `f"{x = }"` are part of the string's value.
+            Some(span) => {
+                let is_kept = records_comments
+                    .get_or_insert_with(|| may_record_comments(tokens, span.clone()));
+                (!*is_kept).then_some(comment)
+            }
+            None => Some(comment.start - blanks_before(tokens, comment.start).len()..comment.end),
+        }
+    })
 }
 
-/// Whether a comment is the shebang or could be the encoding cookie.
-fn is_directive(tokens: &Tokens, index: usize, comment: Token) -> bool {
-    let text = tokens.text(comment);
-    let is_in_preamble =
-        index <= 3 && tokens.iter().take(index).all(|token| TRIVIA.contains(&token.kind));
-    (comment.span().start == tokens.source.start() && text.starts_with("#!"))
-        || (is_in_preamble
-            && find_cookie(text.as_bytes()).is_some()
-            && tokens.locate(comment).start.row <= 2)
+/// A comment starts at each `#` that is in no other token.
+fn comments(tokens: &Tokens) -> impl Iterator<Item = Range<usize>> {
+    let (text, mut cursor, mut from) = (tokens.source().as_bytes(), Cursor::new(tokens), 0);
+    std::iter::from_fn(move || {
+        loop {
+            let hash = from + memchr::memchr(b'#', &text[from..])?;
+            let token = cursor.token_from(hash)?;
+            if token.kind == Kind::COMMENT || token.span().start > hash {
+                from = memchr::memchr2(b'\n', b'\r', &text[hash..])
+                    .map_or(text.len(), |len| hash + len);
+                return Some(hash..from);
+            }
+            from = token.span().end;
+        }
+    })
 }
 
 fn blanks_before<'a>(tokens: &'a Tokens, offset: usize) -> &'a str {
@@ -101,7 +132,7 @@ fn remove_docstring(tokens: &Tokens, docstring: &Docstring) -> Edit {
     let blanks = blanks_before(tokens, start);
 
     let after = kinds.skip(docstring.tokens.end, &[Kind::SEMI]);
-    let next = kinds.skip(after, &[Kind::COMMENT, Kind::NL, Kind::NEWLINE]);
+    let next = kinds.next_statement(after);
     let is_whole_body = match owner {
         Owner::Module => false,
         Owner::Block => kinds.at(next) == Kind::DEDENT,
@@ -117,7 +148,9 @@ fn remove_docstring(tokens: &Tokens, docstring: &Docstring) -> Edit {
         Some(next) if needs_pass => (start..starts[next] as usize, "pass;", "\\", ""),
         Some(next)
             if owner == Owner::OneLiner
-                || ends_with_join(&tokens.source().as_bytes()[..start - blanks.len()]) =>
+                || follows_lone_join(
+                    &tokens.source()[tokens.source.start()..start - blanks.len()],
+                ) =>
         {
             (start..starts[next] as usize, "", "\\", "")
         }
@@ -134,23 +167,58 @@ fn remove_docstring(tokens: &Tokens, docstring: &Docstring) -> Edit {
     (span, String::from_utf8_lossy(&text).into_owned() + trail)
 }
 
-fn apply(source: &[u8], edits: impl Iterator<Item = Edit>) -> Vec<u8> {
-    let (mut out, mut copied) = (Vec::with_capacity(source.len()), 0);
-    for (span, text) in edits {
-        append(&mut out, &source[copied..span.start]);
-        append(&mut out, text.as_bytes());
-        copied = span.end;
-    }
-    append(&mut out, &source[copied..]);
-    // A line join needs a line to join, though the comment on that line is gone.
-    if copied == source.len() && ends_with_join(&out) {
-        out.push(b' ');
-    }
-    out
+/// Whether the last line of `before` is nothing but a line join. A comment can end in one too.
+fn follows_lone_join(before: &str) -> bool {
+    let line = before.strip_suffix('\n').unwrap_or(before);
+    let line = line.strip_suffix('\r').unwrap_or(line);
+    line.strip_suffix('\\').is_some_and(|rest| {
+        rest.trim_end_matches(BLANKS).bytes().next_back().is_none_or(is_line_end)
+    })
 }
 
-fn ends_with_join(text: &[u8]) -> bool {
-    matches!(text, [.., b'\\', b'\n' | b'\r'] | [.., b'\\', b'\r', b'\n'])
+/// Copies a source with edits.
+struct Writer<'a> {
+    source: &'a [u8],
+    out: Vec<u8>,
+    /// For ISO-2022-JP, the escape sequence that is in force at the end of `out`.
+    escape: Option<&'a [u8]>,
+}
+
+impl<'a> Writer<'a> {
+    fn new(source: &'a [u8], has_shifts: bool) -> Self {
+        Self { source, out: Vec::new(), escape: has_shifts.then_some(b"\x1B(B") }
+    }
+
+    fn apply(mut self, edits: impl Iterator<Item = Edit>) -> Result<Vec<u8>, OutOfMemory> {
+        let (source, mut copied) = (self.source, 0);
+        self.out.try_reserve(source.len() + 64)?;
+        for (span, text) in edits {
+            self.write(&source[copied..span.start])?;
+            self.write(text.as_bytes())?;
+            // What follows must decode as it did.
+            if let Some(before) = self.escape {
+                let written = last_escape(&source[copied..span.start]).unwrap_or(before);
+                let needed = last_escape(&source[span.clone()]).unwrap_or(written);
+                self.write(if needed == written { b"" } else { needed })?;
+                self.escape = Some(needed);
+            }
+            copied = span.end;
+        }
+        self.write(&source[copied..])?;
+        // A line join needs a line to join, though the comment on that line is gone.
+        let ends_in_join =
+            matches!(self.out[..], [.., b'\\', b'\n' | b'\r'] | [.., b'\\', b'\r', b'\n']);
+        if copied == source.len() && ends_in_join {
+            self.write(b" ")?;
+        }
+        Ok(self.out)
+    }
+
+    fn write(&mut self, piece: &[u8]) -> Result<(), OutOfMemory> {
+        self.out.try_reserve(piece.len() + 1)?;
+        append(&mut self.out, piece);
+        Ok(())
+    }
 }
 
 /// Appends `piece` so that a CR and an LF that ended two lines do not become one line end.

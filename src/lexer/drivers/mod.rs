@@ -5,7 +5,6 @@ mod reader;
 mod stream;
 mod whole;
 
-use std::borrow::Cow;
 use std::io::Read;
 
 pub use self::lines::Lines;
@@ -138,18 +137,5 @@ impl Lexer {
 
     fn stream(self) -> Stream {
         Stream::new(Engine::new(self.dialect, self.level), self.dialect)
-    }
-}
-
-impl Tokens<'_> {
-    /// These tokens with COMMENT and NL, which means lexing again if the mode dropped them.
-    pub(crate) fn with_trivia(&self) -> Cow<'_, Self> {
-        if self.dialect.keeps_trivia() {
-            return Cow::Borrowed(self);
-        }
-        let lexer = Lexer { dialect: self.dialect, ..Lexer::new() }.mode(Mode::Full);
-        let mut tokens = Tokens::new(self.source.clone(), lexer.dialect);
-        lexer.lex_in_place(&mut tokens, None);
-        Cow::Owned(tokens)
     }
 }
