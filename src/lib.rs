@@ -44,7 +44,7 @@ pub use language::error::{
 };
 pub use language::keyword::Keyword;
 pub use language::literal::{Literal, NumberForm};
-pub use language::options::{Input, Mode, Target, UnknownName};
+pub use language::options::{Input, Mode, Target, UnknownName, UnusedOption};
 pub use language::token::{Kind, Position, Token};
 pub use lexer::drivers::{Lexer, Lines, Reader, tokenize};
 pub use machine::memory::OutOfMemory;

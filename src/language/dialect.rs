@@ -1,12 +1,14 @@
 //! The options as switches named for their behaviour, so that no other code tests a version.
 
 use crate::language::options::{Input, Mode, Target};
+use crate::machine::vector::Level;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Dialect {
     pub mode: Mode,
     pub target: Target,
     pub input: Input,
+    pub level: Level,
     pub recovers: bool,
     pub discards_tokens: bool,
     pub wants_type_comments: bool,

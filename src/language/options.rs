@@ -42,7 +42,8 @@ pub enum Target {
 
 impl Target {
     /// Every target, oldest first.
-    pub const ALL: [Target; 4] = [Target::Py312, Target::Py313, Target::Py314, Target::Py315];
+    pub const ALL: &'static [Target] =
+        &[Target::Py312, Target::Py313, Target::Py314, Target::Py315];
 
     /// The name that [`FromStr`] accepts, such as `3.14`.
     pub const fn name(self) -> &'static str {
@@ -63,6 +64,7 @@ impl Targets {
 
 /// What the source is, like the `mode` argument of `compile()`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Input {
     /// A module. A missing final line end is implied.
     #[default]
@@ -71,6 +73,21 @@ pub enum Input {
     Expression,
     /// Lines typed at a prompt. An empty line closes the open blocks and gives NEWLINE.
     Interactive,
+}
+
+impl fmt::Display for Input {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(["file", "expression", "interactive"][*self as usize])
+    }
+}
+
+/// An option that the others leave without effect.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum UnusedOption {
+    /// Only [`Mode::Parser`] has type comments.
+    #[error("type comments need the mode parser")]
+    TypeComments,
 }
 
 /// A name that is not that of a [`Mode`], a [`Target`] or a [`Kind`](crate::Kind).

@@ -10,7 +10,6 @@ use super::scan::{Scan, Scanner, Scratch};
 use crate::language::dialect::Dialect;
 use crate::language::error::{Error, ErrorKind};
 use crate::language::options::Mode;
-use crate::machine::vector::Level;
 use crate::source::Source;
 use crate::source::window::Window;
 use crate::tokens::output::{Output, Stopped};
@@ -18,7 +17,6 @@ use crate::tokens::output::{Output, Stopped};
 #[derive(Clone)]
 pub(crate) struct Engine {
     dialect: Dialect,
-    level: Level,
     scanner: Scanner,
     layout: Layout,
     is_done: bool,
@@ -35,14 +33,8 @@ fn new_scratch() -> Box<Scratch> {
 
 impl Engine {
     #[inline]
-    pub fn new(dialect: Dialect, level: Level) -> Self {
-        Self {
-            dialect,
-            level,
-            scanner: Scanner::default(),
-            layout: Layout::default(),
-            is_done: false,
-        }
+    pub fn new(dialect: Dialect) -> Self {
+        Self { dialect, scanner: Scanner::default(), layout: Layout::default(), is_done: false }
     }
 
     /// Prepares for byte input: skips the BOM, and will give ENCODING or the error in finding it.
@@ -136,7 +128,7 @@ impl Engine {
         let mut scratch = SCRATCH.try_with(Cell::take).ok().flatten().unwrap_or_else(new_scratch);
         let window =
             Window { bytes: &source.text().as_bytes()[..end], source, dialect: self.dialect };
-        let vectors = self.level.best_instructions();
+        let vectors = self.dialect.level.best_instructions();
         let Self { scanner, layout, .. } = self;
         let outcome = dispatch!(vectors.unwrap_or(fearless_simd::Level::baseline()), simd => {
             let mut scan = Scan::new(simd, scanner, &mut scratch, &window, vectors.is_some());

@@ -1,11 +1,13 @@
 //! CPU levels, and the small vector and bit-mask steps that the stages share.
 
+use std::fmt;
+
 use fearless_simd::prelude::*;
 use fearless_simd::u8x64;
 
 /// How the scan runs. Every level gives the same tokens, and the best is the default, so only
 /// benchmarks and tests need to choose.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub enum Level {
     /// Every token goes through the DFA.
@@ -15,7 +17,14 @@ pub enum Level {
     /// x86-64-v3.
     Avx2,
     /// AVX-512 with VBMI2: Ice Lake, Zen 4 and later.
+    #[default]
     Avx512,
+}
+
+impl fmt::Display for Level {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(["DFA", "portable", "AVX2", "AVX-512"][*self as usize])
+    }
 }
 
 impl Level {

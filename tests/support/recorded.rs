@@ -45,7 +45,7 @@ pub fn expected(topic: &str) -> Vec<(Target, Value)> {
         let targets = text(&record["targets"]).split(' ');
         records.extend(targets.map(|name| (name.parse().unwrap(), record.clone())));
     }
-    for target in Target::ALL {
+    for &target in Target::ALL {
         assert!(records.iter().any(|it| it.0 == target), "no {topic} are recorded for {target}");
     }
     records

@@ -12,7 +12,7 @@ pub use self::reader::Reader;
 use self::stream::Stream;
 use crate::language::dialect::Dialect;
 use crate::language::error::Error;
-use crate::language::options::{Input, Mode, Target};
+use crate::language::options::{Input, Mode, Target, UnusedOption};
 use crate::lexer::engine::Engine;
 use crate::machine::vector::Level;
 use crate::source::Source;
@@ -54,18 +54,10 @@ pub fn tokenize(source: &str) -> Result<Tokens<'_>, Error> {
 /// assert_eq!(tokens.get(2).unwrap().kind, Kind::ERRORTOKEN);
 /// assert_eq!(tokens.iter().last().unwrap().kind, Kind::ENDMARKER);
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[must_use]
 pub struct Lexer {
     dialect: Dialect,
-    level: Level,
-}
-
-impl Default for Lexer {
-    #[inline]
-    fn default() -> Self {
-        Self { dialect: Dialect::default(), level: Level::Avx512 }
-    }
 }
 
 impl Lexer {
@@ -120,8 +112,53 @@ impl Lexer {
 
     /// Uses no vector level above this one.
     pub fn max_level(mut self, level: Level) -> Self {
-        self.level = level;
+        self.dialect.level = level;
         self
+    }
+
+    /// The mode that is set.
+    pub fn get_mode(self) -> Mode {
+        self.dialect.mode
+    }
+
+    /// The Python version that is set.
+    pub fn get_target(self) -> Target {
+        self.dialect.target
+    }
+
+    /// The kind of input that is set.
+    pub fn get_input(self) -> Input {
+        self.dialect.input
+    }
+
+    /// The highest vector level that may be used.
+    pub fn get_max_level(self) -> Level {
+        self.dialect.level
+    }
+
+    /// Whether it goes on after an error.
+    pub fn recovers(self) -> bool {
+        self.dialect.recovers
+    }
+
+    /// Whether it gives TYPE_COMMENT and TYPE_IGNORE.
+    pub fn gives_type_comments(self) -> bool {
+        self.dialect.has_type_comments()
+    }
+
+    /// Whether it keeps no tokens.
+    pub fn is_errors_only(self) -> bool {
+        self.dialect.discards_tokens
+    }
+
+    /// Checks that each option that is set has an effect, as a front end should.
+    ///
+    /// # Errors
+    ///
+    /// If type comments are asked for in a mode that has none.
+    pub fn validated(self) -> Result<Self, UnusedOption> {
+        let is_unused = self.dialect.wants_type_comments && !self.gives_type_comments();
+        if is_unused { Err(UnusedOption::TypeComments) } else { Ok(self) }
     }
 
     /// Lexes the bytes of any reader in batches, holding little more than the longest line or token
@@ -136,6 +173,6 @@ impl Lexer {
     }
 
     fn stream(self) -> Stream {
-        Stream::new(Engine::new(self.dialect, self.level), self.dialect)
+        Stream::new(Engine::new(self.dialect), self.dialect)
     }
 }

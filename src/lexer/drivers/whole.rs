@@ -51,7 +51,7 @@ impl Lexer {
 
     pub(super) fn lex_in_place(self, tokens: &mut Tokens, encoding_error: Option<Error>) {
         let Tokens { source, output, .. } = tokens;
-        let mut engine = Engine::new(self.dialect, self.level);
+        let mut engine = Engine::new(self.dialect);
         if source.text().len() > MAX_SOURCE_LEN {
             return engine.refuse(ErrorKind::TooLarge, source, output);
         }
