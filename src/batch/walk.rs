@@ -1,20 +1,24 @@
 //! Finds the Python files in folders.
 
-use std::error::Error;
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use ignore::gitignore::{Gitignore, GitignoreBuilder};
-use ignore::{DirEntry, WalkBuilder};
+use walkdir::{DirEntry, WalkDir};
 
+use super::globs::Glob;
+use super::ignore_files::IgnoreFiles;
 use super::load::FileError;
 
 /// Which files of a folder to take. By default they are the `.py`, `.pyi` and `.pyw` files that no
 /// `.gitignore` or `.ignore` rules out, outside hidden folders. Links to folders are not followed.
-#[derive(Clone, Debug, Default)]
+///
+/// Start from [`Walk::default`] and set the fields.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Walk {
     /// If any are given, the files that match one of these are taken, whatever their extension.
-    /// The syntax is that of a `.gitignore` in the folder.
+    /// The syntax is that of a `.gitignore` in the folder, or a path from the current folder.
     pub include: Vec<String>,
     /// Files and folders that match one of these are left out.
     pub exclude: Vec<String>,
@@ -28,7 +32,7 @@ type Found = Result<PathBuf, FileError>;
 
 impl Walk {
     /// Goes through `paths` in order, and through each folder in order of name. A path that is no
-    /// folder is passed on as it is.
+    /// folder is passed on as it is. A folder that yields nothing gives an error that says why.
     ///
     /// # Errors
     ///
@@ -37,101 +41,180 @@ impl Walk {
     where
         P: IntoIterator<Item = PathBuf, IntoIter: Send>,
     {
-        let (include, exclude) = (patterns(&self.include)?, patterns(&self.exclude)?);
+        let globs =
+            |texts: &[String]| texts.iter().map(|it| Glob::new(it)).collect::<io::Result<_>>();
+        let rules = Arc::new(Rules {
+            include: globs(&self.include)?,
+            exclude: globs(&self.exclude)?,
+            enters_hidden: self.hidden || self.no_ignore,
+            heeds_ignore_files: !self.no_ignore,
+        });
         Ok(paths.into_iter().flat_map(move |path| {
-            let folder =
-                path.is_dir().then(|| self.folder(path.clone(), include.clone(), exclude.clone()));
-            folder.is_none().then_some(Ok(path)).into_iter().chain(folder.into_iter().flatten())
+            let (lone, folder) = match path.is_dir().then(|| path.canonicalize()) {
+                None => (Some(Ok(path)), None),
+                Some(Err(cause)) => (Some(Err(FileError { path, cause })), None),
+                Some(Ok(root)) => (None, Some(files_or_cause(rules.clone(), path, root))),
+            };
+            lone.into_iter().chain(folder.into_iter().flatten())
         }))
     }
+}
 
-    fn folder(
-        &self,
-        root: PathBuf,
-        include: Gitignore,
-        exclude: Gitignore,
-    ) -> impl Iterator<Item = Found> + use<> {
-        // To `ignore`, this name means standard input.
-        let root = if root.as_os_str() == "-" { Path::new(".").join(root) } else { root };
-        // Outside a repository, the ignore files within the folder count, and none above it.
-        let in_repository = root
-            .canonicalize()
-            .is_ok_and(|root| root.ancestors().any(|it| it.join(".git").exists()));
-        let (enters_hidden, base) = (self.hidden || self.no_ignore, root.clone());
-        let is_wanted = move |entry: &DirEntry| {
-            let is_folder = entry.file_type().is_some_and(|kind| kind.is_dir());
-            let matches = |patterns: &Gitignore| {
-                let path = entry.path().strip_prefix(&base).unwrap_or(entry.path());
-                patterns.matched_path_or_any_parents(path, is_folder).is_ignore()
-            };
-            let name = entry.file_name().as_encoded_bytes();
-            let is_taken = match (is_folder, include.is_empty()) {
-                (true, _) => enters_hidden || !name.starts_with(b"."),
-                (false, true) => {
-                    [&b".py"[..], b".pyi", b".pyw"].iter().any(|ending| name.ends_with(ending))
-                }
-                (false, false) => matches(&include),
-            };
-            is_taken && (exclude.is_empty() || !matches(&exclude))
+struct Rules {
+    include: Vec<Glob>,
+    exclude: Vec<Glob>,
+    enters_hidden: bool,
+    heeds_ignore_files: bool,
+}
+
+/// Why a file or a folder is left out.
+#[derive(Clone, Debug, thiserror::Error)]
+enum Skip {
+    #[error("is ignored by {}", .0.display())]
+    Ignored(PathBuf),
+    #[error("is in a hidden folder")]
+    Hidden,
+    #[error("is left out by the glob {0}")]
+    Excluded(String),
+    #[error("matches no glob to include")]
+    NotIncluded,
+}
+
+fn files_or_cause(rules: Arc<Rules>, named: PathBuf, root: PathBuf) -> impl Iterator<Item = Found> {
+    let mut files = Walker::new(rules.clone(), named.clone(), root.clone(), false).map(|it| it.0);
+    let first = files.next().unwrap_or_else(|| {
+        let message = match Walker::new(rules, named.clone(), root, true)
+            .find_map(|it| it.0.ok().zip(it.1))
+        {
+            Some((file, skip)) => format!("no files to read: {} {skip}", file.display()),
+            None => "no Python files in this folder".into(),
         };
-        WalkBuilder::new(&root)
-            .standard_filters(!self.no_ignore)
-            .hidden(false)
-            .parents(in_repository && !self.no_ignore)
-            .require_git(in_repository)
-            .git_global(in_repository && !self.no_ignore)
-            .git_exclude(in_repository && !self.no_ignore)
-            .filter_entry(is_wanted)
-            .sort_by_file_path(|a, b| a.as_os_str().cmp(b.as_os_str()))
-            .build()
-            .filter_map(move |entry| match entry {
-                Ok(entry) => source_file(entry),
-                Err(error) => walk_error(error, &root).map(Err),
-            })
-    }
+        Err(FileError { path: named, cause: io::Error::new(io::ErrorKind::NotFound, message) })
+    });
+    std::iter::once(first).chain(files)
 }
 
-fn patterns(lines: &[String]) -> io::Result<Gitignore> {
-    if lines.is_empty() {
-        return Ok(Gitignore::empty());
-    }
-    let mut builder = GitignoreBuilder::new("");
-    let built = lines
-        .iter()
-        .try_for_each(|line| builder.add_line(None, line).map(drop))
-        .and_then(|()| builder.build());
-    built.map_err(|error| io::Error::new(io::ErrorKind::InvalidInput, error))
+/// Goes through one folder.
+struct Walker {
+    rules: Arc<Rules>,
+    /// The folder as it was named, and its real path.
+    named: PathBuf,
+    root: PathBuf,
+    entries: walkdir::IntoIter,
+    ignore_files: Option<IgnoreFiles>,
+    /// For the folders from the root down to the current one.
+    verdicts: Vec<Verdict>,
+    /// Gives the Python files that are left out too, each with the reason.
+    explains: bool,
 }
 
-/// Passes over folders, pipes and devices, and links to them.
-fn source_file(entry: DirEntry) -> Option<Found> {
-    let kind = match entry.file_type()? {
-        kind if kind.is_symlink() => entry.path().metadata().map(|target| target.file_type()),
-        kind => Ok(kind),
-    };
-    match kind {
-        Ok(kind) => kind.is_file().then(|| Ok(entry.into_path())),
-        Err(cause) => Some(Err(FileError { path: entry.into_path(), cause })),
-    }
+#[derive(Clone, Default)]
+struct Verdict {
+    skip: Option<Skip>,
+    is_included: bool,
 }
 
-/// A malformed line in an ignore file is no error, as in Git.
-fn walk_error(error: ignore::Error, path: &Path) -> Option<FileError> {
-    match error {
-        ignore::Error::WithPath { path, err } => walk_error(*err, &path),
-        ignore::Error::WithDepth { err, .. } => walk_error(*err, path),
-        ignore::Error::Io(error) => {
-            {
-                // The system's error is wrapped in one that repeats the path.
-                let code = error
-                    .source()
-                    .and_then(|inner| inner.downcast_ref::<io::Error>()?.raw_os_error());
-                Some(FileError {
-                    path: path.into(),
-                    cause: code.map_or(error, io::Error::from_raw_os_error),
-                })
+impl Iterator for Walker {
+    type Item = (Found, Option<Skip>);
+
+    fn next(&mut self) -> Option<Self::Item> {
+        loop {
+            let entry = match self.entries.next()? {
+                Ok(entry) => entry,
+                Err(error) => {
+                    let path = self.as_named(error.path().unwrap_or(&self.root));
+                    let cause =
+                        error.into_io_error().unwrap_or_else(|| io::ErrorKind::Other.into());
+                    return Some((Err(FileError { path, cause }), None));
+                }
+            };
+            if entry.file_type().is_dir() {
+                self.enter(&entry);
+            } else if let Some(item) = self.file(&entry) {
+                return Some(item);
             }
         }
-        _ => None,
+    }
+}
+
+impl Walker {
+    fn new(rules: Arc<Rules>, named: PathBuf, root: PathBuf, explains: bool) -> Self {
+        // Within one folder, whole paths sort as names do, and need no parsing.
+        let entries =
+            WalkDir::new(&root).sort_by(|a, b| a.path().as_os_str().cmp(b.path().as_os_str()));
+        let ignore_files = rules.heeds_ignore_files.then(|| IgnoreFiles::above(&root));
+        Self {
+            rules,
+            named,
+            root,
+            entries: entries.into_iter(),
+            ignore_files,
+            verdicts: Vec::new(),
+            explains,
+        }
+    }
+
+    fn enter(&mut self, folder: &DirEntry) {
+        let verdict = self.judge(folder, true);
+        if verdict.skip.is_some() && !self.explains {
+            return self.entries.skip_current_dir();
+        }
+        self.verdicts.truncate(folder.depth());
+        self.verdicts.push(verdict);
+        if let Some(files) = &mut self.ignore_files {
+            files.enter(folder.path(), folder.depth());
+        }
+    }
+
+    fn file(&self, entry: &DirEntry) -> Option<(Found, Option<Skip>)> {
+        let name = entry.file_name().as_encoded_bytes();
+        let is_python = [&b".py"[..], b".pyi", b".pyw"].iter().any(|ending| name.ends_with(ending));
+        let goes_by_extension = self.rules.include.iter().all(|glob| glob.is_negated);
+        if goes_by_extension && !is_python {
+            return None;
+        }
+        let Verdict { skip, is_included } = self.judge(entry, false);
+        let skip = skip.or((!goes_by_extension && !is_included).then_some(Skip::NotIncluded));
+        if skip.is_some() && !(self.explains && (is_python || is_included)) {
+            return None;
+        }
+        // Folders, pipes and devices are passed over, and links to them.
+        let kind = match entry.file_type() {
+            kind if kind.is_symlink() => entry.path().metadata().map(|target| target.file_type()),
+            kind => Ok(kind),
+        };
+        let path = self.as_named(entry.path());
+        match kind {
+            Ok(kind) => kind.is_file().then_some((Ok(path), skip)),
+            Err(cause) => Some((Err(FileError { path, cause }), skip)),
+        }
+    }
+
+    fn judge(&self, entry: &DirEntry, is_folder: bool) -> Verdict {
+        let (rules, path, depth) = (&self.rules, entry.path(), entry.depth());
+        let outer = depth.checked_sub(1).map(|it| self.verdicts[it].clone()).unwrap_or_default();
+        let matches = |glob: &&Glob| glob.matches(&self.root, path, is_folder);
+        let can_match = |glob: &&Glob| !is_folder || glob.is_negated || glob.can_name_folders;
+        let inclusion = rules.include.iter().filter(can_match).rfind(matches);
+        let exclusion = rules.exclude.iter().rfind(matches).filter(|glob| !glob.is_negated);
+        let exclusion = exclusion.or(inclusion.filter(|glob| glob.is_negated));
+
+        let is_hidden = is_folder && entry.file_name().as_encoded_bytes().starts_with(b".");
+        let skip = outer.skip.or_else(|| match exclusion {
+            Some(glob) => Some(Skip::Excluded(glob.text.clone())),
+            None if depth == 0 => None,
+            None if is_hidden && !rules.enters_hidden => Some(Skip::Hidden),
+            None => {
+                self.ignore_files.as_ref()?.ruling_out(path, is_folder, depth).map(Skip::Ignored)
+            }
+        });
+        Verdict { skip, is_included: outer.is_included || inclusion.is_some() }
+    }
+
+    fn as_named(&self, path: &Path) -> PathBuf {
+        match path.strip_prefix(&self.root) {
+            Ok(inside) if inside != Path::new("") => self.named.join(inside),
+            _ => self.named.clone(),
+        }
     }
 }

@@ -1,0 +1,65 @@
+//! The `.gitignore` and `.ignore` files that hold for a place in a walk.
+//!
+//! Only those of the repository or the folder count. A walker that also read the user's own would
+//! give other results on other machines.
+
+use std::path::{Path, PathBuf};
+
+use ignore::gitignore::Gitignore;
+
+/// One entry for each folder from the top one down to the current one.
+pub(super) struct IgnoreFiles {
+    folders: Vec<Folder>,
+    /// How many of them lie above the walk.
+    above: usize,
+}
+
+struct Folder {
+    gitignore: Option<Gitignore>,
+    ignore: Option<Gitignore>,
+    is_repository: bool,
+}
+
+impl Folder {
+    /// A malformed line is no error, as in Git.
+    fn read(path: &Path) -> Self {
+        let read =
+            |name| Some(path.join(name)).filter(|it| it.is_file()).map(|it| Gitignore::new(it).0);
+        Self {
+            gitignore: read(".gitignore"),
+            ignore: read(".ignore"),
+            is_repository: is_repository(path),
+        }
+    }
+}
+
+fn is_repository(folder: &Path) -> bool {
+    folder.join(".git").exists()
+}
+
+impl IgnoreFiles {
+    /// Reads those between the top of the repository, if there is one, and the real path `root`.
+    pub fn above(root: &Path) -> Self {
+        let above = root.ancestors().position(is_repository).unwrap_or(0);
+        let mut folders = Vec::from_iter(root.ancestors().skip(1).take(above).map(Folder::read));
+        folders.reverse();
+        Self { folders, above }
+    }
+
+    pub fn enter(&mut self, folder: &Path, depth: usize) {
+        self.folders.truncate(self.above + depth);
+        self.folders.push(Folder::read(folder));
+    }
+
+    /// The file that rules out `path`. An inner file outranks an outer one, and any `.ignore` every
+    /// `.gitignore`.
+    pub fn ruling_out(&self, path: &Path, is_folder: bool, depth: usize) -> Option<PathBuf> {
+        let folders = &self.folders[..self.above + depth];
+        let top = folders.iter().rposition(|folder| folder.is_repository).unwrap_or(0);
+        let ignores = folders.iter().rev().filter_map(|folder| folder.ignore.as_ref());
+        let gitignores = folders[top..].iter().rev().filter_map(|folder| folder.gitignore.as_ref());
+        let mut verdicts = ignores.chain(gitignores).map(|file| file.matched(path, is_folder));
+        let verdict = verdicts.find(|verdict| !verdict.is_none()).filter(|it| it.is_ignore())?;
+        verdict.inner()?.from().map(Path::to_owned)
+    }
+}
