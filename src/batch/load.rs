@@ -4,7 +4,10 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use crate::language::error::{ErrorKind, MAX_SOURCE_LEN};
+use crate::{ErrorKind, MAX_SOURCE_LEN, Tokens};
+
+/// A larger buffer is not kept for the next file.
+const MAX_KEPT_LEN: usize = 16 << 20;
 
 /// A file or folder that could not be read.
 #[derive(Debug, thiserror::Error)]
@@ -27,12 +30,21 @@ impl Loader {
     ///
     /// # Errors
     ///
-    /// If it cannot be read, or is larger than [`MAX_SOURCE_LEN`], in which case it is not read.
+    /// If it cannot be read, does not fit in memory, or is larger than [`MAX_SOURCE_LEN`], in which case it is not read.
     pub fn load(&mut self, path: &Path) -> Result<&[u8], FileError> {
         self.read(path).map_err(|cause| FileError { path: path.into(), cause })
     }
 
+    pub(super) fn load_owned(path: &Path) -> Result<Vec<u8>, FileError> {
+        let mut loader = Self::default();
+        loader.load(path)?;
+        Ok(loader.buffer)
+    }
+
     fn read(&mut self, path: &Path) -> io::Result<&[u8]> {
+        if self.buffer.capacity() > MAX_KEPT_LEN {
+            self.buffer = Vec::new();
+        }
         let mut file = File::open(path)?;
         let metadata = file.metadata()?;
         if !metadata.is_file() || metadata.len() == 0 {
@@ -41,7 +53,9 @@ impl Loader {
         // Trusting the size saves the system call that would find the end.
         let len = within_limit(metadata.len())?;
         if self.buffer.len() < len {
-            self.buffer = vec![0; len];
+            self.buffer = Vec::new();
+            self.buffer.try_reserve_exact(len)?;
+            self.buffer.resize(len, 0);
         }
         file.read_exact(&mut self.buffer[..len])?;
         Ok(&self.buffer[..len])
@@ -53,6 +67,17 @@ impl Loader {
         within_limit(reader.take(MAX_SOURCE_LEN as u64 + 1).read_to_end(&mut self.buffer)? as u64)?;
         Ok(&self.buffer)
     }
+}
+
+/// Treats a source that the lexer has refused as a file that could not be read.
+pub(crate) fn check_refusal(tokens: &Tokens) -> io::Result<()> {
+    let Some(refusal) = tokens.refusal() else { return Ok(()) };
+    let kind = match refusal.kind {
+        ErrorKind::TooLarge => io::ErrorKind::FileTooLarge,
+        ErrorKind::OutOfMemory => io::ErrorKind::OutOfMemory,
+        _ => io::ErrorKind::Unsupported,
+    };
+    Err(io::Error::new(kind, refusal.kind.clone()))
 }
 
 fn within_limit(len: u64) -> io::Result<usize> {

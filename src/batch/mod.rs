@@ -1,5 +1,15 @@
-//! Lexing many files: find them with [`Walk`], read them with a [`Loader`], and spread the work
-//! over threads with [`run_in_order`].
+//! Lexing many files at once.
+//!
+//! ```
+//! for file in pylex::Lexer::new().lex_paths(["examples"])? {
+//!     let (path, tokens) = file?;
+//!     println!("{}: {} tokens", path.display(), tokens.len());
+//! }
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! To do more on the threads than lex, find the files with [`Walk`], read them with a [`Loader`],
+//! and spread the work with [`in_order`], or with [`run_in_order`] if it borrows.
 //!
 //! ```
 //! use pylex::batch::{Loader, Walk, run_in_order};
@@ -22,10 +32,18 @@
 //! ```
 
 mod feed;
+mod files;
+mod globs;
+mod ignore_files;
 mod load;
 mod ordered;
+mod pull;
 mod walk;
 
+pub use files::LexedFile;
+#[cfg(feature = "cli")]
+pub(crate) use load::check_refusal;
 pub use load::{FileError, Loader};
 pub use ordered::{Outbox, run_in_order};
+pub use pull::{InOrder, in_order};
 pub use walk::Walk;

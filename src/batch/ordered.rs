@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::num::NonZeroUsize;
 use std::sync::{Condvar, Mutex, PoisonError};
-use std::thread;
+use std::{fmt, thread};
 
 use super::feed::{Feed, lock};
 
@@ -11,10 +11,13 @@ use super::feed::{Feed, lock};
 const MAX_WAITING_BYTES: usize = 16 << 20;
 /// What a waiting result weighs besides its own bytes.
 const OVERHEAD: usize = 1024;
+/// More threads than cores help while files are slow to come, but only so far.
+const MAX_THREADS_PER_CORE: usize = 4;
 
 /// Calls `work` for each job on `threads` threads (by default, one for each core), and `deliver`
 /// for what `work` sends, in the order of the jobs.
 ///
+/// There are at most four threads for each core, and no more than there are jobs.
 /// Each thread has one `S` to reuse. Workers wait while `deliver` is slow, so memory stays bounded.
 ///
 /// # Errors
@@ -26,19 +29,29 @@ pub fn run_in_order<J: Send, S: Default, R: Send, E: Send>(
     work: impl Fn(&mut S, J, &mut Outbox<R>) + Sync,
     mut deliver: impl FnMut(R) -> Result<(), E> + Send,
 ) -> Result<(), E> {
+    run_weighed(jobs, threads, work, |result, _| deliver(result))
+}
+
+/// As [`run_in_order`], but `deliver` also gets the weight of each result.
+pub(super) fn run_weighed<J: Send, S: Default, R: Send, E: Send>(
+    jobs: impl Iterator<Item = J> + Send,
+    threads: Option<NonZeroUsize>,
+    work: impl Fn(&mut S, J, &mut Outbox<R>) + Sync,
+    mut deliver: impl FnMut(R, usize) -> Result<(), E> + Send,
+) -> Result<(), E> {
     let mut outcome = Ok(());
-    let mut deliver = |result| {
-        outcome = deliver(result);
+    let mut deliver = |result, weight| {
+        outcome = deliver(result, weight);
         outcome.is_ok()
     };
     let queue = Queue { state: Mutex::new(State::new(&mut deliver)), has_room: Condvar::new() };
-    // A single job, as in an editor or a hook, should not pay for threads.
+    // A single job, as in an editor or a hook, should not pay even for counting the cores.
     let mut jobs = jobs.fuse();
-    let first_two = [jobs.next(), jobs.next()];
-    let threads = first_two[1]
-        .as_ref()
-        .and_then(|_| threads.or_else(|| thread::available_parallelism().ok()));
-    let jobs = Feed::new(first_two.into_iter().flatten().chain(jobs).enumerate());
+    let mut first_jobs = Vec::from_iter(jobs.by_ref().take(2));
+    let wanted = if first_jobs.len() < 2 { 1 } else { usable(threads) };
+    first_jobs.extend(jobs.by_ref().take(wanted.saturating_sub(2)));
+    let threads = wanted.min(first_jobs.len());
+    let jobs = Feed::new(first_jobs.into_iter().chain(jobs).enumerate());
     let run_jobs = || {
         let mut state = S::default();
         while let Some((index, job)) = jobs.next() {
@@ -50,7 +63,7 @@ pub fn run_in_order<J: Send, S: Default, R: Send, E: Send>(
         }
     };
     thread::scope(|scope| {
-        for _ in 1..threads.map_or(1, NonZeroUsize::get) {
+        for _ in 1..threads {
             // If the system has no more threads, those that it gave do the work.
             if thread::Builder::new().spawn_scoped(scope, run_jobs).is_err() {
                 break;
@@ -59,6 +72,11 @@ pub fn run_in_order<J: Send, S: Default, R: Send, E: Send>(
         run_jobs();
     });
     outcome
+}
+
+fn usable(threads: Option<NonZeroUsize>) -> usize {
+    let cores = thread::available_parallelism().map_or(1, NonZeroUsize::get);
+    threads.map_or(cores, |threads| threads.get().min(MAX_THREADS_PER_CORE * cores))
 }
 
 /// Where one job sends its results.
@@ -78,7 +96,7 @@ impl<R> Outbox<'_, '_, R> {
             state.sleepers -= 1;
         }
         if self.index == state.head {
-            state.deliver(result);
+            state.deliver(result, bytes + OVERHEAD);
         } else if state.is_open {
             state.waiting_bytes += bytes + OVERHEAD;
             state.slot(self.index).results.push((result, bytes + OVERHEAD));
@@ -95,13 +113,19 @@ impl<R> Outbox<'_, '_, R> {
             let head = state.head;
             for (result, weight) in std::mem::take(&mut state.slot(head).results) {
                 state.waiting_bytes -= weight;
-                state.deliver(result);
+                state.deliver(result, weight);
             }
         }
         if state.sleepers > 0 {
             self.queue.has_room.notify_all();
         }
         state.is_open
+    }
+}
+
+impl<R> fmt::Debug for Outbox<'_, '_, R> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("Outbox").field("job", &self.index).finish_non_exhaustive()
     }
 }
 
@@ -121,7 +145,7 @@ struct Queue<'d, R> {
 }
 
 struct State<'d, R> {
-    deliver: &'d mut (dyn FnMut(R) -> bool + Send),
+    deliver: &'d mut (dyn FnMut(R, usize) -> bool + Send),
     is_open: bool,
     /// The job whose results go out as they come.
     head: usize,
@@ -137,7 +161,7 @@ struct Slot<R> {
 }
 
 impl<'d, R> State<'d, R> {
-    fn new(deliver: &'d mut (dyn FnMut(R) -> bool + Send)) -> Self {
+    fn new(deliver: &'d mut (dyn FnMut(R, usize) -> bool + Send)) -> Self {
         Self {
             deliver,
             is_open: true,
@@ -148,8 +172,8 @@ impl<'d, R> State<'d, R> {
         }
     }
 
-    fn deliver(&mut self, result: R) {
-        self.is_open = self.is_open && (self.deliver)(result);
+    fn deliver(&mut self, result: R, weight: usize) {
+        self.is_open = self.is_open && (self.deliver)(result, weight);
     }
 
     fn slot(&mut self, index: usize) -> &mut Slot<R> {
