@@ -218,7 +218,7 @@ fn a_usage_error_names_its_cause() {
         ("check", "PATH"),
         ("tokens --python 3.11", "3.12"),
         ("tokens --kind WORD", "COMMENT"),
-        ("tokens --type-comments", "--mode parser"),
+        ("tokens --type-comments", "mode parser"),
         ("check -j0 .", "--threads"),
         ("check --exclude {a .", "{a"),
     ] {
@@ -236,4 +236,22 @@ fn the_pre_commit_hook_runs_check() {
     let project = Project::with(&[("good.py", "x\n"), ("bad.py", "'\n")]);
     let status = |name| project.run(&format!("{args} {name}")).status;
     assert_eq!((status("good.py"), status("bad.py")), (0, 1));
+    project.write("-x.py", "'\n");
+    assert_eq!((status("--python 3.12 good.py -x.py"), status("-- -x.py")), (1, 1));
+}
+
+#[test]
+fn findings_past_the_cap_are_counted() {
+    // The longer one is lexed as it streams by.
+    for padding in [0, 500] {
+        let source = format!("$ #{}\n", "c".repeat(padding)).repeat(3000);
+        let text = pipe("check --recover --format concise -", &source).stdout;
+        assert_eq!(text.lines().count(), pylex::MAX_ERRORS + 1);
+        assert!(text.ends_with("<stdin>: 2000 more errors are not shown\n"));
+        let record = &pipe("check --recover --format jsonl -", &source).records()[0];
+        assert_eq!(
+            (record["errors"].as_array().unwrap().len(), &record["omitted_errors"]),
+            (1000, &json!(2000))
+        );
+    }
 }

@@ -26,7 +26,7 @@ fn folders_yield_python_files_in_order() {
         ("--exclude sub --exclude *.pyi .", "b.pyw z.py"),
         ("--include *.txt --include f.py .", "c.txt sub/f.py"),
         ("z.py sub - a.pyi", "z.py sub/f.py - a.pyi"),
-        ("--exclude *.py c.txt built/e.py .venv", "c.txt built/e.py"),
+        ("--exclude *.py c.txt built/e.py", "c.txt built/e.py"),
         (".venv", ".venv/d.py"),
     ];
     for is_repository in [false, true] {
@@ -89,11 +89,75 @@ fn output_is_the_same_for_any_thread_count() {
 }
 
 #[test]
-fn finding_no_python_file_is_said_aloud() {
-    for args in ["tokens .", "check .", "stats ."] {
-        let outcome = Project::with(&[("notes.txt", "")]).run(args);
-        assert!(outcome.status == 0 && outcome.stderr.contains("no Python files"), "{outcome:?}");
+fn a_folder_that_yields_nothing_is_trouble_with_its_cause() {
+    let project = Project::with(&[(".git/HEAD", ""), ("venv/.gitignore", "*"), ("docs/a.txt", "")]);
+    for name in ["src/a.py", "venv/lib/a.py", "tools/.old/a.py", "pkg/gen/a.py"] {
+        project.write(name, "x\n");
     }
+    for (args, cause) in [
+        ("venv/lib", ".gitignore"),
+        ("docs", "no Python files"),
+        ("tools", "hidden folder"),
+        ("pkg --exclude gen", "glob gen"),
+        ("pkg/gen --exclude pkg", "glob pkg"),
+        ("pkg --include src/", "no glob to include"),
+    ] {
+        for command in ["tokens", "check", "stats"] {
+            let Outcome { status, stderr, .. } = project.run(&format!("{command} src {args}"));
+            assert!(status == 2 && stderr.contains(cause), "{command} {args}: {stderr}");
+        }
+    }
+}
+
+#[test]
+fn no_ignore_file_counts_that_is_not_the_projects() {
+    let names =
+        [".ignore", ".gitignore", "git/ignore", ".config/git/ignore", "repo/.git/info/exclude"];
+    let project = Project::with(&names.map(|name| (name, "*.py\n")));
+    project.write("repo/src/a.py", "x\n");
+    for folder in ["repo", "repo/src"] {
+        assert_eq!(project.run(&format!("{LIST} {folder}")).paths(), "repo/src/a.py");
+    }
+}
+
+#[test]
+fn globs_may_be_written_as_paths() {
+    let project = Project::with(&[]);
+    for name in ["pkg/a.py", "pkg/vendor/b.py", "pkg/web3.py/README.md", "src/c.py"] {
+        project.write(name, "x\n");
+    }
+    let absolute = format!("--exclude {} pkg", project.path("pkg/vendor").display());
+    for (args, want) in [
+        ("--exclude pkg/vendor pkg", "pkg/a.py"),
+        ("--exclude /vendor pkg", "pkg/a.py"),
+        ("--exclude ./pkg/vendor/ pkg", "pkg/a.py"),
+        ("--exclude src/../pkg/*/b.py pkg", "pkg/a.py"),
+        (&absolute, "pkg/a.py"),
+        ("--exclude ./src .", "pkg/a.py pkg/vendor/b.py"),
+        ("--include *.py pkg", "pkg/a.py pkg/vendor/b.py"),
+        ("--include pkg/vendor pkg", "pkg/vendor/b.py"),
+        ("--include *.py --include !src/ .", "pkg/a.py pkg/vendor/b.py"),
+        ("--include !pkg/ .", "src/c.py"),
+    ] {
+        assert_eq!(project.run(&format!("{LIST} {args}")).paths(), want, "{args}");
+    }
+}
+
+#[test]
+fn a_closed_pipe_hides_no_later_error() {
+    let noisy = "1if a else b\n".repeat(900);
+    let project = Project::with(&[("a.py", &noisy), ("b.py", &noisy), ("z.py", "$\n")]);
+    for args in ["check", "tokens", "stats", "stats --per-file"] {
+        let mut child = project.command(&format!("{args} -j1 .")).spawn().unwrap();
+        drop(child.stdout.take());
+        assert_eq!(child.wait().unwrap().code(), Some(1), "{args}");
+    }
+}
+
+#[test]
+fn a_codec_that_only_python_has_is_trouble() {
+    let project = Project::with(&[("a.py", "# coding: utf-7\nx\n")]);
+    assert_one_message(&project, "a.py", 2, &["a.py", "utf-7", "Python can"]);
 }
 
 /// Runs over `paths` and then a good file, which must still be reached.
@@ -240,6 +304,23 @@ mod linux {
         let project = Project::with(&[]);
         project.write(OsStr::from_bytes(b"caf\xE9.py"), "a)\n");
         assert_one_message(&project, ".", 1, &["caf", "unmatched ')'"]);
+    }
+
+    #[test]
+    fn a_file_that_does_not_fit_in_memory_is_trouble() {
+        let project = Project::with(&[("z.py", "$\n")]);
+        File::create(project.path("huge.py")).unwrap().set_len(2 << 30).unwrap();
+        let script = format!(
+            "ulimit -v 1000000; exec {} check --format concise .",
+            env!("CARGO_BIN_EXE_pylex")
+        );
+        let mut shell = std::process::Command::new("sh");
+        let output = shell.args(["-c", &script]).current_dir(project.path("")).output().unwrap();
+        assert_eq!(
+            (output.status.code(), &*output.stderr),
+            (Some(2), &b"pylex: ./huge.py: out of memory\n"[..])
+        );
+        assert!(output.stdout.starts_with(b"./z.py:1:1: error"));
     }
 
     #[test]

@@ -58,7 +58,7 @@ Examples:
     Stats(StatsArgs),
     /// Print a file without its comments, keeping line numbers
     #[command(after_help = "\
-The shebang, the encoding cookie and the line ends are kept.
+The shebang, the encoding cookie, a `# /// script` block and the line ends are kept.
 
 Example:
   pylex strip --docstrings app.py > bare.py")]
@@ -129,7 +129,7 @@ pub(super) struct StatsArgs {
 pub(super) struct StripArgs {
     /// A file, or - for standard input
     pub path: PathBuf,
-    /// Remove docstrings too
+    /// Remove docstrings too; like -OO, this breaks code that reads __doc__
     #[arg(short, long)]
     pub docstrings: bool,
     #[command(flatten)]
@@ -161,7 +161,7 @@ pub(super) struct Version {
         long,
         value_name = "3.X",
         default_value_t,
-        value_parser = PossibleValuesParser::new(Target::ALL.map(Target::name)).try_map(|name| name.parse::<Target>())
+        value_parser = PossibleValuesParser::new(Target::ALL.iter().map(|it| it.name())).try_map(|name| name.parse::<Target>())
     )]
     python: Target,
 }
@@ -181,12 +181,12 @@ pub(super) struct Lexing {
         default_value_t,
         value_parser = PossibleValuesParser::new(Mode::ALL.map(Mode::name)).try_map(|name| name.parse::<Mode>())
     )]
-    pub mode: Mode,
+    mode: Mode,
     #[command(flatten)]
     version: Version,
     /// Go on after an error, and report all of a file's errors
     #[arg(long)]
-    pub recover: bool,
+    recover: bool,
 }
 
 impl Lexing {
@@ -198,10 +198,10 @@ impl Lexing {
 #[derive(Args)]
 #[command(next_help_heading = "Folders")]
 pub(super) struct Files {
-    /// Take the files that match, instead of *.py, *.pyi and *.pyw (.gitignore syntax)
+    /// Take the files that match, instead of *.py, *.pyi and *.pyw (.gitignore syntax, or a path)
     #[arg(long, value_name = "GLOB")]
     include: Vec<String>,
-    /// Leave out the files and folders that match (.gitignore syntax)
+    /// Leave out the files and folders that match (.gitignore syntax, or a path)
     #[arg(long, value_name = "GLOB")]
     exclude: Vec<String>,
     /// Enter hidden folders
@@ -210,7 +210,7 @@ pub(super) struct Files {
     /// Ignore nothing: skip no hidden folder and no file in .gitignore
     #[arg(long)]
     no_ignore: bool,
-    /// The number of threads [default: all cores]
+    /// The number of threads [default: all cores; at most 4 for each]
     #[arg(short = 'j', long, value_name = "N")]
     pub threads: Option<NonZeroUsize>,
 }

@@ -6,9 +6,10 @@ use clap::ColorChoice;
 
 use super::args::{CheckArgs, CheckFormat};
 use super::diagnostic::Finding;
-use super::job::{Job, Status, Tally};
+use super::job::Job;
 use super::json::Record;
 use super::session::for_each_source;
+use super::tally::{Status, Tally};
 use crate::Tokens;
 
 pub(super) fn run(args: CheckArgs) -> io::Result<Status> {
@@ -18,20 +19,22 @@ pub(super) fn run(args: CheckArgs) -> io::Result<Status> {
         }
         choice => choice == ColorChoice::Always,
     };
-    let (lexer, format) = (args.lexing.lexer(), args.format);
-    let tally = for_each_source(args.paths, &args.files, |job, loader| {
+    let (lexer, format) = (args.lexing.lexer().errors_only(true), args.format);
+    let tally = for_each_source(args.paths, &args.files, lexer, |job, loader| {
         let mut record = None;
-        job.lex(loader, lexer, |job, tokens| match format {
-            _ if tokens.errors().is_empty() && tokens.warnings().is_empty() => {}
-            CheckFormat::Jsonl => {
-                record
+        job.lex(loader, |job, tokens| {
+            match format {
+                _ if tokens.errors().is_empty() && tokens.warnings().is_empty() => {}
+                CheckFormat::Jsonl => record
                     .get_or_insert_with(|| Record::open(job.path, tokens, &mut job.report.stdout))
-                    .note_findings(tokens);
+                    .note_findings(job.findings(tokens)),
+                _ => write_findings(job, tokens, format == CheckFormat::Text, colours),
             }
-            _ => write_findings(job, tokens, format == CheckFormat::Text, colours),
+            Ok(())
         });
-        if let Some(record) = record {
-            record.close(&mut job.report.stdout);
+        match record {
+            Some(record) => record.close(job.omitted(), &mut job.report.stdout),
+            None => job.report.stdout.append(&mut job.note_on_omitted().into_bytes()),
         }
     })?;
     if format == CheckFormat::Text && tally.files > 0 && !tally.is_cut_short {
@@ -41,8 +44,9 @@ pub(super) fn run(args: CheckArgs) -> io::Result<Status> {
 }
 
 fn write_findings(job: &mut Job, tokens: &Tokens, with_excerpts: bool, colours: bool) {
-    let mut findings: Vec<Finding> = tokens.errors().iter().map(Finding::from).collect();
-    findings.extend(tokens.warnings().iter().map(Finding::from));
+    let (errors, warnings) = job.findings(tokens);
+    let mut findings: Vec<Finding> = errors.iter().map(Finding::from).collect();
+    findings.extend(warnings.iter().map(Finding::from));
     findings.sort_by_key(|finding| (finding.line, finding.offset));
     let name = job.name();
     for finding in findings {

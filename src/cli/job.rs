@@ -1,63 +1,23 @@
 //! The work on one file: getting its tokens, and gathering what is to be printed.
 
 use std::io::{self, Read, Write};
-use std::ops::AddAssign;
 use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::diagnostic::{Finding, printable};
-use crate::batch::{FileError, Loader, Outbox};
-use crate::{Lexer, LineCounts, Tokens};
+use super::tally::Tally;
+use crate::batch::{FileError, Loader, Outbox, check_refusal};
+use crate::{Error, Lexer, MAX_ERRORS, Tokens, Warning};
 
 /// Output is passed on in parts of about this size, which stay in the cache.
-const PART_LEN: usize = 128 << 10;
+pub(super) const PART_LEN: usize = 128 << 10;
 /// Standard input beyond this is lexed as it streams by.
 const MAX_BUFFERED_STDIN: u64 = 1 << 20;
+/// The tokens of a larger file are not held unless they are sure to be needed all at once.
+const LARGE_FILE: usize = 8 << 20;
 
 pub(super) fn is_stdin(path: &Path) -> bool {
     path.as_os_str() == "-"
-}
-
-/// The exit status.
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Status {
-    #[default]
-    Clean,
-    LexicalError,
-    Trouble,
-}
-
-/// The sums over some files.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Tally {
-    pub files: usize,
-    pub unreadable: usize,
-    pub errors: usize,
-    pub warnings: usize,
-    pub tokens: usize,
-    pub lines: LineCounts,
-    /// Whether the output was closed before the end.
-    pub is_cut_short: bool,
-}
-
-impl Tally {
-    pub fn status(&self) -> Status {
-        match (self.unreadable, self.errors) {
-            (1.., _) => Status::Trouble,
-            (_, 1..) => Status::LexicalError,
-            _ => Status::Clean,
-        }
-    }
-}
-
-impl AddAssign for Tally {
-    fn add_assign(&mut self, other: Self) {
-        self.files += other.files;
-        self.unreadable += other.unreadable;
-        self.errors += other.errors;
-        self.warnings += other.warnings;
-        self.tokens += other.tokens;
-        self.lines += other.lines;
-    }
 }
 
 /// All or a part of what one file adds to the output.
@@ -71,14 +31,31 @@ pub(super) struct Report {
 pub(super) struct Job<'a, 'q, 'd> {
     pub path: &'a Path,
     pub report: Report,
+    lexer: Lexer,
+    /// The errors and the warnings of the batches before the current one, and with it.
+    found_before: [usize; 2],
+    found: [usize; 2],
     outbox: &'a mut Outbox<'q, 'd, Report>,
-    /// Cleared once the output is closed.
+    is_closed: &'a AtomicBool,
+    /// Cleared once the run has ended.
     is_wanted: bool,
 }
 
 impl<'a, 'q, 'd> Job<'a, 'q, 'd> {
-    pub fn new(path: &'a Path, outbox: &'a mut Outbox<'q, 'd, Report>) -> Self {
-        Self { path, report: Report::default(), outbox, is_wanted: true }
+    pub fn new(
+        path: &'a Path,
+        lexer: Lexer,
+        outbox: &'a mut Outbox<'q, 'd, Report>,
+        is_closed: &'a AtomicBool,
+    ) -> Self {
+        let (report, found) = (Report::default(), [0; 2]);
+        Self { path, report, lexer, found_before: found, found, outbox, is_closed, is_wanted: true }
+    }
+
+    /// Whether no one will read any more output.
+    #[inline]
+    pub fn is_unread(&self) -> bool {
+        !self.is_wanted || self.is_closed.load(Ordering::Relaxed)
     }
 
     pub fn is_stdin(&self) -> bool {
@@ -90,75 +67,126 @@ impl<'a, 'q, 'd> Job<'a, 'q, 'd> {
         if self.is_stdin() { "<stdin>".into() } else { printable(&self.path.to_string_lossy()) }
     }
 
-    /// Calls `take` with the whole input and its tokens.
+    /// Calls `take` with the whole input and its tokens. Without recovery, a faulty file may come
+    /// with its error alone.
     pub fn lex_whole(
         &mut self,
         loader: &mut Loader,
-        lexer: Lexer,
-        take: impl FnOnce(&mut Self, &[u8], &Tokens),
+        take: impl FnOnce(&mut Self, &[u8], &Tokens) -> io::Result<()>,
     ) {
-        let bytes = match self.is_stdin() {
-            true => loader.read_unsized(io::stdin()),
-            false => loader.load(self.path).map_err(|FileError { cause, .. }| cause),
-        };
-        match bytes {
-            Ok(bytes) => self.lex_bytes(bytes, lexer, |job, tokens| take(job, bytes, tokens)),
-            Err(cause) => self.fail(&cause),
-        }
+        let outcome = self.load(loader).and_then(|bytes| {
+            let tokens = self.early_error(bytes).unwrap_or_else(|| self.lexer.lex_bytes(bytes));
+            self.count(&tokens, true)?;
+            take(self, bytes, &tokens)
+        });
+        self.conclude(outcome);
     }
 
-    /// Calls `take` with each batch of tokens. Only a long standard input has more than one.
+    /// Calls `take` with each batch of tokens. Only a long input has more than one.
     pub fn lex(
         &mut self,
         loader: &mut Loader,
-        lexer: Lexer,
-        mut take: impl FnMut(&mut Self, &Tokens),
+        mut take: impl FnMut(&mut Self, &Tokens) -> io::Result<()>,
     ) {
-        if !self.is_stdin() {
-            self.lex_whole(loader, lexer, |job, _, tokens| take(job, tokens));
-        } else if let Err(cause) = self.lex_stdin(loader, lexer, take) {
-            self.fail(&cause);
+        let is_stdin = self.is_stdin();
+        let head = match is_stdin {
+            true => loader.read_unsized(io::stdin().take(MAX_BUFFERED_STDIN)),
+            false => self.load(loader),
+        };
+        let holds_tokens = !self.lexer.is_errors_only() && !self.lexer.recovers();
+        let outcome = head.and_then(|head| match head.len() {
+            len if is_stdin && len as u64 == MAX_BUFFERED_STDIN => {
+                self.stream(head.chain(io::stdin()), take)
+            }
+            LARGE_FILE.. if holds_tokens => self.stream(head, take),
+            _ => {
+                let tokens = self.lexer.lex_bytes(head);
+                self.count(&tokens, true).and_then(|()| take(self, &tokens))
+            }
+        });
+        self.conclude(outcome);
+    }
+
+    /// Does no more than the exit status needs.
+    pub fn check_silently(&mut self, loader: &mut Loader) {
+        self.lexer = self.lexer.errors_only(true);
+        self.lex(loader, |_, _| Ok(()));
+    }
+
+    fn load<'l>(&self, loader: &'l mut Loader) -> io::Result<&'l [u8]> {
+        match self.is_stdin() {
+            true => loader.read_unsized(io::stdin()),
+            false => loader.load(self.path).map_err(|FileError { cause, .. }| cause),
         }
     }
 
-    fn lex_stdin(
+    /// Finds out at no cost in memory whether a large file stops the lexer.
+    fn early_error<'b>(&self, bytes: &'b [u8]) -> Option<Tokens<'b>> {
+        let is_worth_it = bytes.len() >= LARGE_FILE && !self.lexer.recovers();
+        let checked = is_worth_it.then(|| self.lexer.errors_only(true).lex_bytes(bytes));
+        checked.filter(|checked| !checked.errors().is_empty())
+    }
+
+    fn stream(
         &mut self,
-        loader: &mut Loader,
-        lexer: Lexer,
-        mut take: impl FnMut(&mut Self, &Tokens),
+        input: impl Read,
+        mut take: impl FnMut(&mut Self, &Tokens) -> io::Result<()>,
     ) -> io::Result<()> {
-        let head = loader.read_unsized(io::stdin().take(MAX_BUFFERED_STDIN))?;
-        if (head.len() as u64) < MAX_BUFFERED_STDIN {
-            self.lex_bytes(head, lexer, take);
-            return Ok(());
-        }
-        self.report.tally.files += 1;
-        let mut reader = lexer.reader(head.chain(io::stdin()));
-        while self.is_wanted
-            && let Some(batch) = reader.next_batch()?
-        {
-            self.count(batch);
-            take(self, batch);
+        let (mut reader, mut is_first) = (self.lexer.reader(input), true);
+        while let Some(batch) = reader.next_batch()? {
+            self.count(batch, std::mem::take(&mut is_first))?;
+            if !self.is_unread() {
+                take(self, batch)?;
+            } else if self.is_stdin() && self.found[0] == 0 {
+                // It may never end, so it stays unchecked.
+                return Err(io::ErrorKind::BrokenPipe.into());
+            } else if !self.is_wanted || self.found[0] > 0 {
+                break;
+            }
         }
         Ok(())
     }
 
-    fn lex_bytes(&mut self, bytes: &[u8], lexer: Lexer, take: impl FnOnce(&mut Self, &Tokens)) {
-        let tokens = lexer.lex_bytes(bytes);
-        self.report.tally.files += 1;
-        self.count(&tokens);
-        take(self, &tokens);
+    fn count(&mut self, batch: &Tokens, is_first: bool) -> io::Result<()> {
+        check_refusal(batch)?;
+        let errors = batch.errors().len() + batch.omitted_errors();
+        let warnings = batch.warnings().len() + batch.omitted_warnings();
+        self.found_before = self.found;
+        self.found = [self.found[0] + errors, self.found[1] + warnings];
+        let (files, tokens) = (usize::from(is_first), batch.len());
+        self.report.tally += Tally { files, tokens, errors, warnings, ..Tally::default() };
+        Ok(())
     }
 
-    fn count(&mut self, tokens: &Tokens) {
-        let tally = &mut self.report.tally;
-        tally.tokens += tokens.len();
-        tally.errors += tokens.errors().len();
-        tally.warnings += tokens.warnings().len();
+    fn conclude(&mut self, outcome: io::Result<()>) {
+        if let Err(cause) = outcome {
+            self.fail(&cause);
+        }
+    }
+
+    /// Those findings of the current batch that are within the cap for the whole source.
+    pub fn findings<'t>(&self, batch: &'t Tokens) -> (&'t [Error], &'t [Warning]) {
+        let [errors, warnings] = self.found_before.map(|found| MAX_ERRORS.saturating_sub(found));
+        let (errors, warnings) =
+            (errors.min(batch.errors().len()), warnings.min(batch.warnings().len()));
+        (&batch.errors()[..errors], &batch.warnings()[..warnings])
+    }
+
+    /// How many errors, and how many warnings, were past the cap.
+    pub fn omitted(&self) -> [usize; 2] {
+        self.found.map(|found| found.saturating_sub(MAX_ERRORS))
+    }
+
+    /// A line for each of those numbers that is not 0.
+    pub fn note_on_omitted(&self) -> String {
+        let numbers = self.omitted().into_iter().zip(["errors", "warnings"]).filter(|it| it.0 > 0);
+        numbers
+            .map(|(count, what)| format!("{}: {count} more {what} are not shown\n", self.name()))
+            .collect()
     }
 
     /// Prints errors to standard error, one line each.
-    pub fn complain(&mut self, errors: &[crate::Error]) {
+    pub fn complain(&mut self, errors: &[Error]) {
         for error in errors {
             let name = self.name();
             Finding::from(error).write_heading(&name, false, &mut self.report.stderr);
@@ -178,8 +206,9 @@ impl<'a, 'q, 'd> Job<'a, 'q, 'd> {
         if self.report.stdout.len() + self.report.stderr.len() >= PART_LEN {
             self.pass_on();
             self.report.stdout.reserve(PART_LEN + PART_LEN / 8);
+            return !self.is_unread();
         }
-        self.is_wanted
+        true
     }
 
     pub fn pass_on(&mut self) {

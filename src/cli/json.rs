@@ -1,12 +1,13 @@
 //! The JSON record of a file, written as its batches of tokens come.
 
+use std::io::Write;
 use std::path::Path;
 
 use serde_json::json;
 
 use super::diagnostic::Finding;
 use super::numbers::push_pair;
-use crate::{Kind, Located, Tokens};
+use crate::{Error, Kind, Located, Tokens, Warning};
 
 #[derive(Default)]
 pub(super) struct Record {
@@ -56,7 +57,7 @@ impl Record {
     }
 
     /// Keeps the errors and warnings of a batch for the end of the record.
-    pub fn note_findings(&mut self, tokens: &Tokens) {
+    pub fn note_findings(&mut self, (errors, warnings): (&[Error], &[Warning])) {
         let push = |finding: Finding, list: &mut Vec<u8>| {
             let Finding { class, message, line, offset, .. } = finding;
             list.extend((!list.is_empty()).then_some(b','));
@@ -65,16 +66,20 @@ impl Record {
                 &json!({"class": class, "message": message, "line": line, "offset": offset}),
             );
         };
-        tokens.errors().iter().for_each(|error| push(error.into(), &mut self.errors));
-        tokens.warnings().iter().for_each(|warning| push(warning.into(), &mut self.warnings));
+        errors.iter().for_each(|error| push(error.into(), &mut self.errors));
+        warnings.iter().for_each(|warning| push(warning.into(), &mut self.warnings));
     }
 
-    pub fn close(self, out: &mut Vec<u8>) {
-        for part in
-            [b",\"errors\":[", &self.errors[..], b"],\"warnings\":[", &self.warnings, b"]}\n"]
+    /// `omitted` are the numbers of errors and of warnings that were past the cap.
+    pub fn close(self, omitted: [usize; 2], out: &mut Vec<u8>) {
+        for part in [b",\"errors\":[", &self.errors[..], b"],\"warnings\":[", &self.warnings, b"]"]
         {
             out.extend_from_slice(part);
         }
+        for (count, what) in omitted.into_iter().zip(["errors", "warnings"]).filter(|it| it.0 > 0) {
+            _ = write!(out, ",\"omitted_{what}\":{count}");
+        }
+        out.extend_from_slice(b"}\n");
     }
 }
 

@@ -10,34 +10,44 @@ mod repr;
 mod session;
 mod stats;
 mod strip;
+mod tally;
 mod tokens;
 
 use std::ffi::OsString;
 use std::io::{self, Write};
+use std::path::Path;
 
 use clap::{CommandFactory, Parser};
 
 use self::args::{Cli, Command};
 use self::diagnostic::printable;
-use self::job::Status;
+use self::tally::Status;
 
 /// Runs a command line, whose first item is the program's name, and returns the exit status.
 pub fn run(args: impl IntoIterator<Item = OsString>) -> u8 {
-    let outcome = match Cli::try_parse_from(args) {
+    let outcome = match Cli::try_parse_from(args.into_iter().map(shield_file_name)) {
         Ok(cli) => execute(cli.command),
         Err(usage) => {
-            usage.print().map(|()| if usage.use_stderr() { Status::Trouble } else { Status::Clean })
+            let status = if usage.use_stderr() { Status::Trouble } else { Status::Clean };
+            session::unless_closed(usage.print()).map(|()| status)
         }
     };
     let status = match outcome {
         Ok(status) => status,
-        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Status::Clean,
         Err(error) => {
             _ = writeln!(io::stderr(), "pylex: {}", printable(&error.to_string()));
             Status::Trouble
         }
     };
     status as u8
+}
+
+/// A hook or a shell glob passes a file named `-x.py` as it is, and no option looks like that.
+fn shield_file_name(arg: OsString) -> OsString {
+    let path = Path::new(&arg);
+    let is_file =
+        arg.as_encoded_bytes().starts_with(b"-") && path.extension().is_some() && path.is_file();
+    if is_file { Path::new(".").join(path).into() } else { arg }
 }
 
 fn execute(command: Command) -> io::Result<Status> {

@@ -3,12 +3,15 @@
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::args::Files;
-use super::job::{Job, Report, Status, Tally, is_stdin};
+use super::job::{Job, Report, is_stdin};
+use super::tally::{Status, Tally};
+use crate::Lexer;
 use crate::batch::{FileError, Loader, run_in_order};
 
 /// A run that is over sooner shows no progress.
@@ -18,63 +21,75 @@ const PROGRESS_DELAY: Duration = Duration::from_millis(500);
 pub(super) fn for_each_source(
     paths: Vec<PathBuf>,
     files: &Files,
+    lexer: Lexer,
     work: impl Fn(&mut Job, &mut Loader) + Sync,
 ) -> io::Result<Tally> {
     if paths.iter().filter(|path| is_stdin(path)).count() > 1 {
         return Err(io::Error::other("standard input can be read only once"));
     }
-    let tally = for_each(files.walk().files(paths)?, files.threads, work)?;
-    if tally.files + tally.unreadable == 0 {
-        let hint = "hidden folders and what .gitignore lists are skipped without --no-ignore";
-        _ = writeln!(io::stderr(), "pylex: no Python files found ({hint})");
-    }
-    Ok(tally)
+    for_each(files.walk().files(paths)?, files.threads, lexer, work)
 }
 
+/// If the reader of the output leaves, the rest is still checked, so that the status is true.
 pub(super) fn for_each(
     files: impl Iterator<Item = Result<PathBuf, FileError>> + Send,
     threads: Option<NonZeroUsize>,
+    lexer: Lexer,
     work: impl Fn(&mut Job, &mut Loader) + Sync,
 ) -> io::Result<Tally> {
-    let mut printer = Printer::new();
+    let is_closed = AtomicBool::new(false);
+    let mut printer = Printer::new(&is_closed);
     let outcome = run_in_order(
         files,
         threads,
         |loader, file, outbox| {
             let (Ok(path) | Err(FileError { path, .. })) = &file;
-            let mut job = Job::new(path, outbox);
+            let mut job = Job::new(path, lexer, outbox, &is_closed);
             match &file {
+                Ok(_) if job.is_unread() => job.check_silently(loader),
                 Ok(_) => work(&mut job, loader),
                 Err(error) => job.fail(&error.cause),
             }
             job.pass_on();
         },
-        |report| printer.print(&report),
+        |report| printer.take(&report),
     );
-    if let Some(bar) = printer.progress {
+    if let Some(bar) = &printer.progress {
         bar.finish_and_clear();
     }
-    match outcome.and_then(|()| printer.stdout.flush()) {
-        // The errors found before the reader left still count.
-        Err(error)
-            if error.kind() == io::ErrorKind::BrokenPipe
-                && printer.tally.status() != Status::Clean =>
-        {
-            Ok(Tally { is_cut_short: true, ..printer.tally })
-        }
-        outcome => outcome.map(|()| printer.tally).map_err(in_writing),
+    if let Err(Halt::Failed(error)) = outcome {
+        return Err(in_writing(error));
     }
+    let flushed = printer.stdout.flush();
+    printer.note_closing(flushed).map_err(in_writing)?;
+    Ok(Tally { is_cut_short: is_closed.load(Ordering::Relaxed), ..printer.tally })
 }
 
 pub(super) fn print(bytes: &[u8]) -> io::Result<()> {
-    io::stdout().write_all(bytes).and_then(|()| io::stdout().flush()).map_err(in_writing)
+    unless_closed(io::stdout().write_all(bytes).and_then(|()| io::stdout().flush()))
+        .map_err(in_writing)
+}
+
+/// That the reader has left is no error.
+pub(super) fn unless_closed(written: io::Result<()>) -> io::Result<()> {
+    written.or_else(
+        |error| if error.kind() == io::ErrorKind::BrokenPipe { Ok(()) } else { Err(error) },
+    )
 }
 
 fn in_writing(error: io::Error) -> io::Error {
     io::Error::new(error.kind(), format!("cannot write the output: {error}"))
 }
 
-struct Printer {
+/// Why a run ends early.
+enum Halt {
+    Failed(io::Error),
+    /// No one reads on, and the status is known not to be 0.
+    Settled,
+}
+
+struct Printer<'a> {
+    is_closed: &'a AtomicBool,
     stdout: BufWriter<io::Stdout>,
     is_on_screen: bool,
     tally: Tally,
@@ -83,9 +98,10 @@ struct Printer {
     progress: Option<ProgressBar>,
 }
 
-impl Printer {
-    fn new() -> Self {
+impl<'a> Printer<'a> {
+    fn new(is_closed: &'a AtomicBool) -> Self {
         Self {
+            is_closed,
             stdout: BufWriter::with_capacity(64 << 10, io::stdout()),
             is_on_screen: io::stdout().is_terminal(),
             tally: Tally::default(),
@@ -94,8 +110,23 @@ impl Printer {
         }
     }
 
-    fn print(&mut self, report: &Report) -> io::Result<()> {
+    fn take(&mut self, report: &Report) -> Result<(), Halt> {
         self.tally += report.tally;
+        if !self.is_closed.load(Ordering::Relaxed) {
+            let written = self.print(report);
+            self.note_closing(written).map_err(Halt::Failed)?;
+        }
+        let is_settled =
+            self.is_closed.load(Ordering::Relaxed) && self.tally.status() != Status::Clean;
+        if is_settled { Err(Halt::Settled) } else { Ok(()) }
+    }
+
+    fn note_closing(&self, written: io::Result<()>) -> io::Result<()> {
+        self.is_closed.fetch_or(written.is_err(), Ordering::Relaxed);
+        unless_closed(written)
+    }
+
+    fn print(&mut self, report: &Report) -> io::Result<()> {
         if self.began.take_if(|began| began.elapsed() > PROGRESS_DELAY).is_some() {
             // Files are lexed as the walk finds them, so the total is not known.
             let style = ProgressStyle::with_template("{spinner} {human_pos} files in {elapsed}");

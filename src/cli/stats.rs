@@ -5,8 +5,8 @@ use std::io;
 use serde_json::json;
 
 use super::args::{Format, StatsArgs};
-use super::job::{Status, Tally};
 use super::session::{for_each_source, print};
+use super::tally::{Status, Tally};
 
 const COLUMNS: [&str; 7] = ["files", "tokens", "lines", "code", "comment", "docstring", "blank"];
 
@@ -17,8 +17,8 @@ pub(super) fn run(args: StatsArgs) -> io::Result<Status> {
     if per_file && is_table {
         print(table_row(COLUMNS, "path").as_bytes())?;
     }
-    let total = for_each_source(args.paths, &args.files, |job, loader| {
-        job.lex_whole(loader, lexer, |job, _, tokens| {
+    let total = for_each_source(args.paths, &args.files, lexer, |job, loader| {
+        job.lex_whole(loader, |job, _, tokens| {
             job.report.tally.lines = tokens.line_counts();
             if per_file {
                 let row = match is_table {
@@ -28,6 +28,7 @@ pub(super) fn run(args: StatsArgs) -> io::Result<Status> {
                 job.report.stdout.extend_from_slice(row.as_bytes());
             }
             job.complain(&tokens.errors()[..tokens.errors().len().min(1)]);
+            Ok(())
         });
     })?;
     let last_rows = match (is_table, per_file) {

@@ -3,30 +3,33 @@
 use std::io;
 
 use super::args::{Format, TokensArgs};
-use super::job::{Job, Status};
+use super::job::{Job, PART_LEN};
 use super::json::Record;
 use super::numbers::push_pair;
 use super::repr::push_repr;
 use super::session::for_each_source;
+use super::tally::Status;
 use crate::batch::Loader;
-use crate::{Kind, Lexer, Located, Mode, Tokens};
+use crate::{Kind, Located, Tokens};
 
 pub(super) fn run(args: TokensArgs) -> io::Result<Status> {
-    if args.type_comments && args.lexing.mode != Mode::Parser {
-        return Err(io::Error::other("--type-comments needs --mode parser"));
-    }
+    let lexer = args
+        .lexing
+        .lexer()
+        .type_comments(args.type_comments)
+        .validated()
+        .map_err(io::Error::other)?;
     let is_shown = |kind: &Kind| {
         args.kind.is_empty() || args.kind.contains(kind) || args.kind.contains(&kind.generic())
     };
     let shown_as =
         |kind: &Kind| is_shown(kind).then(|| if args.exact { *kind } else { kind.generic() });
     let listing = Listing {
-        lexer: args.lexing.lexer().type_comments(args.type_comments),
         shown_as: Kind::ALL.iter().map(shown_as).collect(),
         names_files: args.paths.len() > 1 || args.paths.iter().any(|path| path.is_dir()),
-        recovers: args.lexing.recover,
+        recovers: lexer.recovers(),
     };
-    let tally = for_each_source(args.paths, &args.files, |job, loader| match args.format {
+    let tally = for_each_source(args.paths, &args.files, lexer, |job, loader| match args.format {
         Format::Text => listing.write_text(job, loader),
         Format::Jsonl => listing.write_record(job, loader),
     })?;
@@ -34,7 +37,6 @@ pub(super) fn run(args: TokensArgs) -> io::Result<Status> {
 }
 
 struct Listing {
-    lexer: Lexer,
     /// For each kind, the kind to print, or `None` to leave the token out.
     shown_as: Vec<Option<Kind>>,
     names_files: bool,
@@ -48,33 +50,41 @@ impl Listing {
         job: &mut Job,
         tokens: &Tokens,
         mut write: impl FnMut(Located, Kind, &mut Vec<u8>),
-    ) {
+    ) -> io::Result<()> {
+        if tokens.is_empty() {
+            return Ok(());
+        }
+        tokens.index_rows()?;
         for located in tokens.located() {
             if let Some(kind) = self.shown_as[located.token.kind as usize] {
+                if located.token.span().len() > PART_LEN {
+                    reserve_escaped(tokens.text(located.token), &mut job.report.stdout)?;
+                }
                 write(located, kind, &mut job.report.stdout);
                 if !job.pass_on_if_full() {
-                    return;
+                    break;
                 }
             }
         }
+        Ok(())
     }
 
     fn write_record(&self, job: &mut Job, loader: &mut Loader) {
         let mut record = None;
-        job.lex(loader, self.lexer, |job, tokens| {
+        job.lex(loader, |job, tokens| {
             let record = record.get_or_insert_with(|| {
                 let record = Record::open(job.path, tokens, &mut job.report.stdout);
                 job.report.stdout.extend_from_slice(b",\"tokens\":[");
                 record
             });
+            record.note_findings(job.findings(tokens));
             self.for_each_shown(job, tokens, |located, kind, out| {
                 record.push_token(tokens, located, kind, out)
-            });
-            record.note_findings(tokens);
+            })
         });
         if let Some(record) = record {
             job.report.stdout.push(b']');
-            record.close(&mut job.report.stdout);
+            record.close(job.omitted(), &mut job.report.stdout);
         }
     }
 
@@ -82,17 +92,33 @@ impl Listing {
     fn write_text(&self, job: &mut Job, loader: &mut Loader) {
         let prefix = if self.names_files { job.name() + ":" } else { String::new() };
         let is_stdin = job.is_stdin();
-        job.lex(loader, self.lexer, |job, tokens| {
+        let write = |job: &mut Job, tokens: &Tokens| {
             if tokens.errors().is_empty() || is_stdin || self.recovers {
                 self.for_each_shown(job, tokens, |located, kind, out| {
                     if !(is_stdin && kind == Kind::ENCODING) {
                         write_row(&prefix, tokens, located, kind, out);
                     }
-                });
+                })?;
             }
-            job.complain(tokens.errors());
-        });
+            job.complain(job.findings(tokens).0);
+            Ok(())
+        };
+        match is_stdin {
+            true => job.lex(loader, write),
+            false => job.lex_whole(loader, |job, _, tokens| write(job, tokens)),
+        }
+        if job.omitted()[0] > 0 {
+            job.report.stderr.append(&mut job.note_on_omitted().into_bytes());
+        }
     }
+}
+
+/// Makes room for a huge token, in which any byte but a plain one may become an escape.
+#[cold]
+fn reserve_escaped(text: &str, out: &mut Vec<u8>) -> io::Result<()> {
+    let is_plain = |byte: &u8| matches!(byte, b' '..=b'~') && !b"\\'\"".contains(byte);
+    let escapes = text.bytes().filter(|byte| !is_plain(byte)).count();
+    Ok(out.try_reserve(text.len() + 5 * escapes + PART_LEN)?)
 }
 
 #[inline]

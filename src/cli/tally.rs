@@ -1,0 +1,48 @@
+//! What a run adds up, and the exit status that follows from it.
+
+use std::ops::AddAssign;
+
+use crate::LineCounts;
+
+/// The exit status.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Status {
+    #[default]
+    Clean,
+    LexicalError,
+    Trouble,
+}
+
+/// The sums over some files.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Tally {
+    pub files: usize,
+    pub unreadable: usize,
+    pub errors: usize,
+    pub warnings: usize,
+    pub tokens: usize,
+    pub lines: LineCounts,
+    /// Whether the output was closed before the end.
+    pub is_cut_short: bool,
+}
+
+impl Tally {
+    pub fn status(&self) -> Status {
+        match (self.unreadable, self.errors) {
+            (1.., _) => Status::Trouble,
+            (_, 1..) => Status::LexicalError,
+            _ => Status::Clean,
+        }
+    }
+}
+
+impl AddAssign for Tally {
+    fn add_assign(&mut self, other: Self) {
+        self.files += other.files;
+        self.unreadable += other.unreadable;
+        self.errors += other.errors;
+        self.warnings += other.warnings;
+        self.tokens += other.tokens;
+        self.lines += other.lines;
+    }
+}
