@@ -1,15 +1,13 @@
 //! `pylex._native`: the engine as the Python package sees it. `pylex/_native.pyi` has its types.
 
 // Each module imports only from the groups above its own.
+mod capi;
 mod errors;
 mod options;
-mod tuples;
-
-mod dropin;
-mod tokens;
 
 mod arrow;
-mod paths;
+mod bulk;
+mod dropin;
 
 #[pyo3::pymodule(gil_used = true)]
 mod _native {
@@ -20,13 +18,11 @@ mod _native {
     #[pymodule_export]
     use crate::arrow::{Scan, column_line_counts, column_strip, column_tokens};
     #[pymodule_export]
+    use crate::bulk::{PathIterator, Token, Tokens, lex, strip};
+    #[pymodule_export]
     use crate::dropin::{TokenIterator, generate_tokens, tokenize, tokenize_decoded};
     #[pymodule_export]
     use crate::options::{Files, Options};
-    #[pymodule_export]
-    use crate::paths::PathIterator;
-    #[pymodule_export]
-    use crate::tokens::{Token, Tokens, lex, strip};
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

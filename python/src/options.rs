@@ -53,7 +53,9 @@ impl Files {
         exclude: Vec<String>,
         no_ignore: bool,
     ) -> PyResult<Self> {
-        let files = Self { paths, walk: Walk { include, exclude, no_ignore, hidden: false } };
+        let mut walk = Walk::default();
+        (walk.include, walk.exclude, walk.no_ignore) = (include, exclude, no_ignore);
+        let files = Self { paths, walk };
         files.find().map(|_| files)
     }
 }

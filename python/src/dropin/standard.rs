@@ -7,8 +7,8 @@ use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 use pyo3::types::PyInt;
 
+use crate::capi::tuples::TupleClass;
 use crate::errors::syntax_error_class;
-use crate::tuples::TupleClass;
 
 pub struct Standard {
     /// For the running interpreter's version.

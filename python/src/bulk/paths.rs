@@ -8,8 +8,8 @@ use pylex::Lexer;
 use pylex::batch::{FileError, Loader, run_in_order};
 use pyo3::prelude::*;
 
+use super::tokens::Tokens;
 use crate::options::{Files, Found, Options, Threads};
-use crate::tokens::Tokens;
 
 /// A round ends after this many files or bytes, which bounds memory and the wait for Ctrl-C.
 const ROUND_FILES: usize = 2048;

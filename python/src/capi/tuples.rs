@@ -1,9 +1,7 @@
 //! Makes named tuples without running their Python-level `__new__`, and refills those that no one
 //! else can see, as CPython's own `zip` and `enumerate` do.
 //!
-//! This is the crate's only `unsafe` code. Making and freeing tuples would otherwise cost more
-//! than all else that goes into a token.
-#![allow(unsafe_code)]
+//! Making and freeing tuples would otherwise cost more than all else that goes into a token.
 
 use std::ffi::{c_int, c_void};
 use std::marker::PhantomData;

@@ -1,0 +1,4 @@
+//! What only CPython's C API offers. This is the crate's only `unsafe` code.
+#![allow(unsafe_code)]
+
+pub mod tuples;
