@@ -11,12 +11,22 @@ const MAX_KEPT_LEN: usize = 16 << 20;
 
 /// A file or folder that could not be read.
 #[derive(Debug, thiserror::Error)]
-#[error("{}: {cause}", path.display())]
+#[error("{}: {}", path.display(), self.reason())]
+#[non_exhaustive]
 pub struct FileError {
     /// The path, as given or as found.
     pub path: PathBuf,
     /// What went wrong.
     pub cause: io::Error,
+}
+
+impl FileError {
+    /// The cause in words, without the system's number for it.
+    pub fn reason(&self) -> String {
+        let mut reason = self.cause.to_string();
+        reason.truncate(reason.rfind(" (os error ").unwrap_or(reason.len()));
+        reason
+    }
 }
 
 /// A buffer for one file at a time.

@@ -26,7 +26,7 @@ impl Mode {
 }
 
 /// The CPython version to match.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub enum Target {
     /// Python 3.12.
@@ -34,13 +34,21 @@ pub enum Target {
     /// Python 3.13.
     Py313,
     /// Python 3.14.
-    #[default]
     Py314,
     /// Python 3.15.
     Py315,
 }
 
+impl Default for Target {
+    fn default() -> Self {
+        Self::DEFAULT
+    }
+}
+
 impl Target {
+    /// The target unless another is set.
+    pub const DEFAULT: Target = Target::Py314;
+
     /// Every target, oldest first.
     pub const ALL: &'static [Target] =
         &[Target::Py312, Target::Py313, Target::Py314, Target::Py315];

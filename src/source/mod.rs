@@ -70,6 +70,12 @@ impl<'a> Source<'a> {
         Source { text: Cow::Owned(self.text.into_owned()), ..self }
     }
 
+    pub fn try_into_owned(self) -> Result<Source<'static>, OutOfMemory> {
+        let Some(text) = self.borrowed_text() else { return Ok(self.into_owned()) };
+        let mut copy = String::new();
+        push_str(&mut copy, text).map(|()| self.with_text(copy.into()))
+    }
+
     #[inline]
     pub fn text(&self) -> &str {
         &self.text

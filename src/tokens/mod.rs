@@ -104,6 +104,12 @@ impl<'a> Tokens<'a> {
         self.errors().last().filter(|error| error.is_refusal())
     }
 
+    /// Whether the last error has kept the lexer from the end: any does without recovery, and a
+    /// [refusal](Self::refusal) does even with it.
+    pub fn is_cut_short(&self) -> bool {
+        self.errors().last().is_some_and(|error| !self.dialect.recovers || error.is_refusal())
+    }
+
     /// The text that spans index: the input as UTF-8, with its BOM if it has one. A byte that did
     /// not decode is a NUL here. In a batch of a stream, it is the lines that the tokens lie on.
     /// Input that needs decoding is decoded only up to about 1 MB past an error that stops the lexer.
@@ -231,6 +237,16 @@ impl<'a> Tokens<'a> {
     /// Copies the source if it is borrowed.
     pub fn into_owned(self) -> Tokens<'static> {
         Tokens { source: self.source.into_owned(), output: self.output, dialect: self.dialect }
+    }
+
+    /// As [`Self::into_owned`], where lack of memory is to be expected.
+    ///
+    /// # Errors
+    ///
+    /// If the copy does not fit.
+    pub fn try_into_owned(self) -> Result<Tokens<'static>, OutOfMemory> {
+        let Self { source, output, dialect } = self;
+        Ok(Tokens { source: source.try_into_owned()?, output, dialect })
     }
 }
 
