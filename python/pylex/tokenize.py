@@ -17,10 +17,11 @@ from tokenize import *  # noqa: F403
 from typing import Any
 
 from pylex import _native
-from pylex._native import generate_tokens as generate_tokens  # type: ignore[assignment]
-from pylex._native import tokenize as tokenize  # type: ignore[assignment]
 
 __all__ = list(_standard.__all__)
+
+# It is looked up at each call, here and then in the standard module, so that a patch takes effect.
+del globals()["detect_encoding"]
 
 # Every generator of the standard module looks this function up when it starts.
 _HOOK = "_generate_tokens_from_c_tokenizer"
@@ -38,14 +39,26 @@ def __dir__() -> list[str]:
     return sorted({*globals(), *dir(_standard)})
 
 
+def _detect_encoding(readline: Callable[[], bytes]) -> Any:
+    return globals().get("detect_encoding", _standard.detect_encoding)(readline)
+
+
+def tokenize(readline: Callable[[], bytes]) -> _native.TokenIterator:  # type: ignore[no-redef]
+    """Yield the tokens of the bytes that `readline` gives, starting with ENCODING."""
+    return _native.tokenize(readline, _detect_encoding)
+
+
+def generate_tokens(readline: Callable[[], str]) -> _native.TokenIterator:  # type: ignore[no-redef]
+    """Yield the tokens of the text that `readline` gives."""
+    return _native.generate_tokens(readline, None)
+
+
 def _hook(
     source: Callable[[], Any], encoding: str | None = None, extra_tokens: bool = False
 ) -> Iterator[_standard.TokenInfo]:
     if not extra_tokens:  # CPython's own tests ask for the parser's tokens this way
         return _standard_hook(source, encoding, extra_tokens)
-    if encoding is None:
-        return _native.generate_tokens(source)
-    return _native.tokenize_decoded(source, encoding)
+    return _native.generate_tokens(source, encoding)
 
 
 def install() -> None:
@@ -53,7 +66,7 @@ def install() -> None:
 
     That includes code that has already run `from tokenize import generate_tokens`.
     """
-    vars(_standard).update({"tokenize": tokenize, "generate_tokens": generate_tokens, _HOOK: _hook})
+    setattr(_standard, _HOOK, _hook)
 
 
 if __name__ == "__main__":

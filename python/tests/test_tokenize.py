@@ -10,6 +10,7 @@ import threading
 import tokenize as standard
 import warnings
 import weakref
+from unittest import mock
 
 import pytest
 
@@ -67,30 +68,44 @@ def without_window_offset(events, source):
     return [loosen(event) for event in events]
 
 
-def assert_same(name, source, entry, lines):
+def is_compared(name, source, entry, lines):
+    """Asserts that both modules do the same, unless the difference is a listed one."""
     expected = trace(getattr(standard, entry), lines)
-    if not is_listed_difference(source, expected):
-        got = trace(getattr(tokenize, entry), lines)
-        assert without_window_offset(got, source) == without_window_offset(expected, source), name
+    if is_listed_difference(source, expected):
+        return False
+    got = trace(getattr(tokenize, entry), lines)
+    assert without_window_offset(got, source) == without_window_offset(expected, source), name
+    return True
+
+
+def assert_few_skipped(compared):
+    assert compared.count(False) <= len(compared) // 12, f"{compared.count(False)} were skipped"
 
 
 def test_cases_as_bytes(cases):
-    for name, source in cases.items():
-        assert_same(name, source, "tokenize", io.BytesIO(source).readlines())
+    assert_few_skipped(
+        [
+            is_compared(name, source, "tokenize", io.BytesIO(source).readlines())
+            for name, source in cases.items()
+        ]
+    )
 
 
 @pytest.mark.parametrize("keep_ends", [True, False])
 def test_cases_as_text(cases, keep_ends):
+    compared = []
     for name, source in cases.items():
-        lines = [line.decode(errors="replace") for line in io.BytesIO(source)]
+        lines = [line.decode(errors="ignore") for line in io.BytesIO(source)]
         lines = lines if keep_ends else [line.rstrip("\r\n") or " " for line in lines]
-        assert_same(name, source, "generate_tokens", lines)
+        compared.append(is_compared(name, source, "generate_tokens", lines))
+    assert_few_skipped(compared)
 
 
 def test_corpus(corpus):
-    for path in corpus:
-        source = path.read_bytes()
-        assert_same(path, source, "tokenize", io.BytesIO(source).readlines())
+    sources = ((path, path.read_bytes()) for path in corpus)
+    assert_few_skipped(
+        [is_compared(path, it, "tokenize", io.BytesIO(it).readlines()) for path, it in sources]
+    )
 
 
 @pytest.mark.parametrize("line", ["a = 1\nb = 'é'\n", "x," * 3000 + "'é' 1_\n"])
@@ -183,6 +198,23 @@ def test_a_warning_can_be_an_error():
     assert failure(tokenize) == failure(standard)
 
 
+@pytest.mark.parametrize("kind", [SyntaxError, IndentationError])
+@pytest.mark.parametrize("message", ["no", "unterminated triple-quoted string literal"])
+def test_a_syntax_error_of_readline_is_treated_as_the_tokenizers(kind, message):
+    def lines():
+        yield "x\n"
+        raise kind(message, ("a.py", 3, 4, "text"))
+
+    assert trace(tokenize.generate_tokens, lines()) == trace(standard.generate_tokens, lines())
+
+
+@pytest.mark.parametrize("module", [standard, tokenize])
+def test_patching_detect_encoding_takes_effect(module):
+    with mock.patch.object(module, "detect_encoding", return_value=("latin-1", [b"\xe9\n"])):
+        tokens = list(tokenize.tokenize(io.BytesIO().readline))
+    assert [token.string for token in tokens[:2]] == ["latin-1", "é"]
+
+
 def test_reentering_from_readline_is_refused():
     tokens = tokenize.generate_tokens(lambda: next(tokens))
     with pytest.raises(ValueError, match="already executing"):
@@ -246,3 +278,14 @@ pylex.tokenize.install()
 print(list(generate_tokens(iter(["a\\rb"]).__next__))[2].start)
 """
     assert python("-c", script) == (0, b"(2, 0)\n", b"")
+
+
+def test_install_leaves_the_standard_functions_as_they_are():
+    script = """
+import inspect, io, tokenize, pylex.tokenize
+pylex.tokenize.install()
+tokenize.detect_encoding = lambda readline: ("latin-1", [])
+print(next(tokenize.tokenize(io.BytesIO().readline)).string)
+print(*(inspect.getsource(it.generate_tokens)[:3] for it in (tokenize, pylex.tokenize)))
+"""
+    assert python("-c", script) == (0, b"latin-1\ndef def\n", b"")

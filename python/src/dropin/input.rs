@@ -26,10 +26,9 @@ impl Input {
     /// Reads the first line or two for the encoding, and returns its name.
     pub fn detect_encoding<'py>(
         &mut self,
-        py: Python<'py>,
-        standard: &Standard,
+        detect: &Bound<'py, PyAny>,
     ) -> PyResult<Bound<'py, PyString>> {
-        let found = standard.detect_encoding.bind(py).call1((&self.readline,))?;
+        let (py, found) = (detect.py(), detect.call1((&self.readline,))?);
         let (name, consumed): (String, Vec<Py<PyBytes>>) = found.extract()?;
         // The BOM is already off the first line.
         let name = if name == "utf-8-sig" { "utf-8" } else { &name };
@@ -39,14 +38,18 @@ impl Input {
 
     /// The next line, which is empty at the end.
     #[inline]
-    pub fn read<'py>(&mut self, py: Python<'py>) -> PyResult<Bound<'py, PyString>> {
+    pub fn read<'py>(
+        &mut self,
+        py: Python<'py>,
+        standard: &Standard,
+    ) -> PyResult<Bound<'py, PyString>> {
         let line = match self.consumed.pop_front() {
             Some(line) => line.into_bound(py).into_any(),
             None => match self.readline.bind(py).call0() {
                 Err(error) if error.is_instance_of::<PyStopIteration>(py) => {
                     return Ok(PyString::new(py, ""));
                 }
-                line => line?,
+                line => line.map_err(|error| standard.readline_error(py, error))?,
             },
         };
         self.lines_read += 1;

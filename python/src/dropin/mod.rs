@@ -30,7 +30,8 @@ pub struct TokenIterator {
 struct Running {
     standard: &'static Standard,
     input: Input,
-    needs_encoding: bool,
+    /// Is called for the first token, if that is to be ENCODING.
+    detect_encoding: Option<Py<PyAny>>,
     lines: Lines,
     infos: Infos,
     /// The next tokens of the current batch, and how many of them have been given out.
@@ -44,35 +45,29 @@ struct Running {
 
 /// Yields the tokens of the bytes that `readline` gives, starting with ENCODING.
 #[pyfunction]
-pub fn tokenize(py: Python, readline: Py<PyAny>) -> PyResult<TokenIterator> {
-    TokenIterator::new(py, Input::new(readline, None), true)
+pub fn tokenize(py: Python, readline: Py<PyAny>, detect: Py<PyAny>) -> PyResult<TokenIterator> {
+    TokenIterator::new(py, Input::new(readline, None), Some(detect))
 }
 
-/// Yields the tokens of the text that `readline` gives.
+/// Yields the tokens of the text that `readline` gives, or of its bytes in a known encoding.
 #[pyfunction]
-pub fn generate_tokens(py: Python, readline: Py<PyAny>) -> PyResult<TokenIterator> {
-    TokenIterator::new(py, Input::new(readline, None), false)
-}
-
-/// Yields the tokens of the bytes that `readline` gives, in a known encoding.
-#[pyfunction]
-pub fn tokenize_decoded(
+pub fn generate_tokens(
     py: Python,
     readline: Py<PyAny>,
-    encoding: CString,
+    encoding: Option<CString>,
 ) -> PyResult<TokenIterator> {
-    TokenIterator::new(py, Input::new(readline, Some(encoding)), false)
+    TokenIterator::new(py, Input::new(readline, encoding), None)
 }
 
 impl TokenIterator {
-    fn new(py: Python, input: Input, needs_encoding: bool) -> PyResult<Self> {
+    fn new(py: Python, input: Input, detect_encoding: Option<Py<PyAny>>) -> PyResult<Self> {
         let standard = Standard::get(py)?;
         let (lines, infos, located) =
             (standard.lexer.lines(), Infos::default(), Vec::with_capacity(16));
         let running = Running {
             standard,
             input,
-            needs_encoding,
+            detect_encoding,
             lines,
             infos,
             located,
@@ -115,6 +110,7 @@ impl TokenIterator {
     fn __traverse__(&self, visit: PyVisit) -> Result<(), PyTraverseError> {
         let Some(running) = &self.running else { return Ok(()) };
         visit.call(&running.input.readline)?;
+        visit.call(&running.detect_encoding)?;
         running.infos.recent.iter().try_for_each(|info| visit.call(info))
     }
 
@@ -127,12 +123,9 @@ impl Running {
     #[inline]
     fn next(&mut self, py: Python) -> PyResult<Option<Py<PyAny>>> {
         if self.given == self.located.len() {
-            if std::mem::take(&mut self.needs_encoding) {
-                return encoding_token(
-                    self.standard,
-                    self.input.detect_encoding(py, self.standard)?,
-                )
-                .map(Some);
+            if let Some(detect) = self.detect_encoding.take() {
+                let name = self.input.detect_encoding(detect.bind(py))?;
+                return encoding_token(self.standard, name).map(Some);
             }
             self.locate_more(py)?;
         }
@@ -158,7 +151,7 @@ impl Running {
             } else if self.lines.is_done() {
                 break;
             }
-            let line = self.input.read(py)?;
+            let line = self.input.read(py, self.standard)?;
             self.lex(line)?;
         }
         Ok(())

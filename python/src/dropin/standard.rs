@@ -1,14 +1,14 @@
 //! What the drop-in takes from the standard `tokenize` module, and its errors in that module's form.
 
-use pylex::{Error, ErrorClass, Kind, Lexer, Mode, Target, Tokens, Warning};
+use pylex::{Error, ErrorClass, Kind, Lexer, Mode, OutOfMemory, Target, Tokens, Warning};
 use pyo3::PyTypeInfo;
-use pyo3::exceptions::{PyImportError, PySyntaxWarning};
+use pyo3::exceptions::{PyImportError, PySyntaxError, PySyntaxWarning};
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 use pyo3::types::PyInt;
 
 use crate::capi::tuples::TupleClass;
-use crate::errors::syntax_error_class;
+use crate::errors::{error_class, no_memory};
 
 pub struct Standard {
     /// For the running interpreter's version.
@@ -18,7 +18,6 @@ pub struct Standard {
     numbers: Vec<Py<PyAny>>,
     /// The integers that most columns are.
     integers: Vec<Py<PyAny>>,
-    pub detect_encoding: Py<PyAny>,
     token_error: Py<PyAny>,
 }
 
@@ -39,7 +38,6 @@ impl Standard {
             token_info: TupleClass::new(module.getattr("TokenInfo")?.cast_into()?)?,
             numbers: Kind::ALL.iter().map(number).collect::<PyResult<_>>()?,
             integers: (0..256).map(|value| PyInt::new(py, value).into_any().unbind()).collect(),
-            detect_encoding: module.getattr("detect_encoding")?.unbind(),
             token_error: module.getattr("TokenError")?.unbind(),
         })
     }
@@ -61,6 +59,9 @@ impl Standard {
         if error.class == ErrorClass::TokenError {
             return self.token_error(py, &message, line, offset);
         }
+        if error.class == ErrorClass::MemoryError {
+            return no_memory(OutOfMemory);
+        }
         let text = batch.row(line);
         let details = (
             "<string>",
@@ -70,7 +71,7 @@ impl Standard {
             py.None(),
             py.None(),
         );
-        syntax_error_class(py, error.class)
+        error_class(py, error.class)
             .and_then(|class| class.call1((message, details)))
             .map_or_else(|it| it, PyErr::from_value)
     }
@@ -86,6 +87,24 @@ impl Standard {
             }
             outcome => outcome.map(drop),
         }
+    }
+
+    /// The standard module cannot tell a plain `SyntaxError` of `readline` from its tokenizer's.
+    #[cold]
+    pub fn readline_error(&self, py: Python, error: PyErr) -> PyErr {
+        let cause = error.value(py);
+        if !cause.is_exact_instance_of::<PySyntaxError>() {
+            return error;
+        }
+        let convert = || {
+            let message =
+                py.import("tokenize")?.call_method1("_transform_msg", (cause.getattr("msg")?,))?;
+            let place = (cause.getattr("lineno")?, cause.getattr("offset")?);
+            self.token_error.bind(py).call1((message, place))
+        };
+        let converted = convert().map_or_else(|it| it, PyErr::from_value);
+        converted.set_cause(py, None);
+        converted
     }
 
     fn token_error(&self, py: Python, message: &str, line: usize, offset: usize) -> PyErr {
