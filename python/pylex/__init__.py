@@ -15,12 +15,15 @@ from typing import NamedTuple, TypeVar
 from pylex import _native
 from pylex._native import Options as _Options
 from pylex._native import Token, Tokens
-from pylex._options import Mode, Paths, Target
+from pylex._options import DEFAULT_TARGET, Mode, Paths, Target
 from pylex._options import files as _files
+from pylex._types import TokenType
 
 __all__ = [
+    "DEFAULT_TARGET",
     "LineCounts",
     "Token",
+    "TokenType",
     "Tokens",
     "check",
     "check_paths",
@@ -47,67 +50,66 @@ def lex(
     source: str | bytes,
     *,
     mode: Mode = "full",
-    target: Target = "3.14",
+    target: Target = DEFAULT_TARGET,
     recover: bool = False,
     type_comments: bool = False,
 ) -> Tokens:
     """Lex text, or the bytes of a file as its BOM or cookie says.
 
     Raises SyntaxError for the first lexical error. With `recover`, faulty text becomes ERRORTOKEN
-    instead, and `Tokens.errors` has every error. `type_comments` is for the mode "parser".
+    instead, and `Tokens.errors` has the errors. `type_comments` is for the mode "parser".
     """
-    return _native.lex(source, _Options(mode, target, recover, type_comments), True)
+    return _native.lex(source, _Options(mode, target, recover, type_comments=type_comments))
 
 
 def lex_paths(
     paths: Paths,
     *,
     mode: Mode = "full",
-    target: Target = "3.14",
+    target: Target = DEFAULT_TARGET,
     recover: bool = False,
+    type_comments: bool = False,
     threads: int | None = None,
     include: Iterable[str] = (),
     exclude: Iterable[str] = (),
+    hidden: bool = False,
     no_ignore: bool = False,
 ) -> Iterator[Tokens]:
     """Lex files, and the Python files of folders, in parallel. Yields each file's tokens in order.
 
     A file that is faulty or cannot be read raises nothing: look at its `errors`.
     """
-    files = _files(paths, include, exclude, no_ignore)
-    return _native.PathIterator(files, _Options(mode, target, recover), threads)
+    files = _files(paths, include, exclude, hidden, no_ignore)
+    options = _Options(mode, target, recover, type_comments=type_comments)
+    return _native.PathIterator(files, options, threads)
 
 
 def check(
-    source: str | bytes, *, mode: Mode = "full", target: Target = "3.14", recover: bool = False
+    source: str | bytes,
+    *,
+    mode: Mode = "full",
+    target: Target = DEFAULT_TARGET,
+    recover: bool = False,
 ) -> list[SyntaxError]:
     """The first lexical error of a source, or all with `recover`. Grammar is not checked."""
-    errors = _native.lex(source, _Options(mode, target, recover), False).errors
-    return [error for error in errors if isinstance(error, SyntaxError)]
+    return _native.check(source, _Options(mode, target, recover, errors_only=True))
 
 
 def check_paths(
     paths: Paths,
     *,
     mode: Mode = "full",
-    target: Target = "3.14",
+    target: Target = DEFAULT_TARGET,
     recover: bool = False,
     threads: int | None = None,
     include: Iterable[str] = (),
     exclude: Iterable[str] = (),
+    hidden: bool = False,
     no_ignore: bool = False,
-) -> list[SyntaxError | OSError]:
+) -> list[SyntaxError | OSError | MemoryError]:
     """The errors of all that `lex_paths` would lex. Each has its `filename`."""
-    lexed = lex_paths(
-        paths,
-        mode=mode,
-        target=target,
-        recover=recover,
-        threads=threads,
-        include=include,
-        exclude=exclude,
-        no_ignore=no_ignore,
-    )
+    files = _files(paths, include, exclude, hidden, no_ignore)
+    lexed = _native.PathIterator(files, _Options(mode, target, recover, errors_only=True), threads)
     return [error for tokens in lexed for error in tokens.errors]
 
 
@@ -115,7 +117,7 @@ def line_counts(
     source: str | bytes | Tokens,
     *,
     mode: Mode = "full",
-    target: Target = "3.14",
+    target: Target = DEFAULT_TARGET,
     recover: bool = False,
 ) -> LineCounts:
     """Count the lines of a source, or of one that has been lexed. Raises as `lex` does."""
@@ -129,7 +131,7 @@ def strip(
     *,
     docstrings: bool = False,
     mode: Mode = "full",
-    target: Target = "3.14",
+    target: Target = DEFAULT_TARGET,
     recover: bool = False,
 ) -> _Source:
     """The source without its comments, with its line numbers and encoding. Raises as `lex` does."""

@@ -2,12 +2,14 @@
 
 import os
 from collections.abc import Iterable
-from typing import Literal
+from typing import Literal, cast
 
+from pylex import _native
 from pylex._native import Files
 
 Mode = Literal["full", "parser", "tokenize"]
 Target = Literal["3.12", "3.13", "3.14", "3.15"]
+DEFAULT_TARGET = cast(Target, _native.DEFAULT_TARGET)
 Path = str | os.PathLike[str]
 Paths = Path | Iterable[Path]
 
@@ -17,8 +19,10 @@ def strings(names: Iterable[str]) -> list[str]:
     return [names] if isinstance(names, str) else list(names)
 
 
-def files(paths: Paths, include: Iterable[str], exclude: Iterable[str], no_ignore: bool) -> Files:
+def files(
+    paths: Paths, include: Iterable[str], exclude: Iterable[str], hidden: bool, no_ignore: bool
+) -> Files:
     many = [paths] if isinstance(paths, str | bytes | os.PathLike) else paths
     return Files(
-        [os.fsdecode(path) for path in many], strings(include), strings(exclude), no_ignore
+        [os.fsdecode(path) for path in many], strings(include), strings(exclude), hidden, no_ignore
     )

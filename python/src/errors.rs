@@ -1,44 +1,103 @@
 //! Errors as Python's own exception classes.
 
+use std::io::ErrorKind;
 use std::path::Path;
 
-use pylex::{ErrorClass, Tokens};
+use pylex::batch::FileError;
+use pylex::{Error, ErrorClass, OutOfMemory, Tokens};
 use pyo3::PyTypeInfo;
-use pyo3::exceptions::PyOSError;
+use pyo3::exceptions::{PyMemoryError, PyOSError};
 use pyo3::prelude::*;
 use pyo3::types::PyString;
 
-/// `SyntaxError` or the subclass that CPython raises.
-pub fn syntax_error_class(py: Python<'_>, class: ErrorClass) -> PyResult<Bound<'_, PyAny>> {
+/// An error in a longer line has no `text`, which would cost as much as the source.
+const MAX_TEXT_LEN: usize = 1 << 20;
+
+/// The built-in class that CPython's compiler raises.
+pub fn error_class(py: Python<'_>, class: ErrorClass) -> PyResult<Bound<'_, PyAny>> {
     let class = if class == ErrorClass::TokenError { ErrorClass::SyntaxError } else { class };
     py.import("builtins")?.getattr(class.name())
 }
 
-/// The errors of a whole source as `SyntaxError` objects.
-pub fn syntax_errors<'py>(
+pub fn no_memory(_: OutOfMemory) -> PyErr {
+    PyMemoryError::new_err(OutOfMemory.to_string())
+}
+
+/// The error that kept the lexer from the end of a source that [is cut short](Tokens::is_cut_short).
+pub fn stopping_error(py: Python, tokens: &Tokens, path: Option<&Path>) -> PyErr {
+    let error = tokens.errors().last().expect("only an error cuts a source short");
+    let made = text_of(py, tokens, error).and_then(|text| exception(py, error, &text, path));
+    made.map_or_else(|failure| failure, PyErr::from_value)
+}
+
+/// The errors of a whole source. The last has a note of how many were omitted.
+pub fn exceptions<'py>(
     py: Python<'py>,
     tokens: &Tokens,
     path: Option<&Path>,
 ) -> PyResult<Vec<Bound<'py, PyAny>>> {
-    let filename = path.map_or("<string>".as_ref(), Path::as_os_str).into_pyobject(py)?;
-    // The errors of a line share its text, or a long line of them would take quadratic memory.
-    let (mut row, mut text) = (0, PyString::new(py, ""));
-    let mut errors = Vec::new();
-    for error in tokens.errors() {
-        if error.line != row {
-            (row, text) = (error.line, PyString::new(py, tokens.row(error.line)));
-        }
-        let details = (&filename, error.line, error.offset, &text);
-        errors.push(syntax_error_class(py, error.class)?.call1((error.kind.to_string(), details))?);
+    // Without the index, each line is found by counting from the start.
+    if tokens.errors().len() > 1 {
+        tokens.index_rows().map_err(no_memory)?;
     }
-    Ok(errors)
+    let mut exceptions = Vec::new();
+    for on_one_line in tokens.errors().chunk_by(|a, b| a.line == b.line) {
+        let text = text_of(py, tokens, &on_one_line[0])?;
+        for error in on_one_line {
+            exceptions.push(exception(py, error, &text, path)?);
+        }
+    }
+    if let (Some(last), Some(note)) = (exceptions.last(), omission(tokens)) {
+        last.call_method1("add_note", (note,))?;
+    }
+    Ok(exceptions)
 }
 
-/// An `OSError` with its `filename`, and of the subclass that its number calls for.
-pub fn os_error<'py>(
+/// Says how many errors are past the cap, if any are.
+pub fn omission(tokens: &Tokens) -> Option<String> {
+    let count = tokens.omitted_errors();
+    (count > 0).then(|| format!("{count} more errors are not listed"))
+}
+
+type Text<'py> = Option<Bound<'py, PyString>>;
+
+fn text_of<'py>(py: Python<'py>, tokens: &Tokens, error: &Error) -> PyResult<Text<'py>> {
+    let line = tokens.line_of(error).as_bytes();
+    (line.len() <= MAX_TEXT_LEN).then(|| PyString::from_bytes(py, line)).transpose()
+}
+
+fn exception<'py>(
     py: Python<'py>,
-    cause: &std::io::Error,
-    path: &Path,
+    error: &Error,
+    text: &Text<'py>,
+    path: Option<&Path>,
 ) -> PyResult<Bound<'py, PyAny>> {
-    PyOSError::type_object(py).call1((cause.raw_os_error(), cause.to_string(), path.as_os_str()))
+    let (class, message) = (error_class(py, error.class)?, error.kind.to_string());
+    if matches!(error.class, ErrorClass::MemoryError | ErrorClass::LookupError) {
+        return class.call1((message,));
+    }
+    let filename = path.map_or("<string>".as_ref(), Path::as_os_str);
+    class.call1((message, (filename, error.line, error.offset, text)))
+}
+
+/// A `MemoryError`, or the `OSError` that the cause calls for. Each has its `filename`.
+pub fn file_exception<'py>(py: Python<'py>, error: &FileError) -> PyResult<Bound<'py, PyAny>> {
+    let FileError { path, cause, .. } = error;
+    if cause.kind() == ErrorKind::OutOfMemory {
+        let exception = PyMemoryError::type_object(py).call1((error.to_string(),))?;
+        return exception.setattr("filename", path.as_os_str()).map(|()| exception);
+    }
+    let code = match cause.kind() {
+        ErrorKind::NotFound => "ENOENT",
+        ErrorKind::FileTooLarge => "EFBIG",
+        ErrorKind::Unsupported => "ENOTSUP",
+        _ => "EINVAL",
+    };
+    let number = match cause.raw_os_error() {
+        Some(number) => number,
+        None => py.import("errno")?.getattr(code)?.extract()?,
+    };
+    // On Windows the number is the system's own, from which Python works out `errno`.
+    let windows_number = cause.raw_os_error().filter(|_| cfg!(windows));
+    PyOSError::type_object(py).call1((number, error.reason(), path.as_os_str(), windows_number))
 }

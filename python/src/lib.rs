@@ -4,6 +4,7 @@
 mod capi;
 mod errors;
 mod options;
+mod run;
 
 mod arrow;
 mod bulk;
@@ -16,16 +17,25 @@ mod _native {
     use pyo3::prelude::*;
 
     #[pymodule_export]
-    use crate::arrow::{Scan, column_line_counts, column_strip, column_tokens};
+    use crate::arrow::{Column, Scan, column_line_counts, column_strip, column_tokens};
     #[pymodule_export]
-    use crate::bulk::{PathIterator, Token, Tokens, lex, strip};
+    use crate::bulk::{PathIterator, Token, Tokens, check, lex, strip};
     #[pymodule_export]
-    use crate::dropin::{TokenIterator, generate_tokens, tokenize, tokenize_decoded};
+    use crate::dropin::{TokenIterator, generate_tokens, tokenize};
     #[pymodule_export]
     use crate::options::{Files, Options};
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+    #[pymodule_export]
+    const DEFAULT_TARGET: &str = pylex::Target::DEFAULT.name();
+
+    /// The names of all token types.
+    #[pyfunction]
+    fn type_names() -> Vec<&'static str> {
+        pylex::Kind::ALL.iter().map(|kind| kind.name()).collect()
+    }
 
     /// Runs the `pylex` command and returns its exit status.
     #[pyfunction]

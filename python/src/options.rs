@@ -5,28 +5,28 @@ use std::path::PathBuf;
 use std::str::FromStr;
 
 use pylex::batch::{FileError, Walk};
-use pylex::{Lexer, Mode, Strip, UnknownName};
+use pylex::{Lexer, Strip, UnknownName};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
 #[pyclass(frozen, from_py_object, module = "pylex._native")]
 #[derive(Clone, Copy)]
-pub struct Options {
-    pub lexer: Lexer,
-    pub recovers: bool,
-}
+pub struct Options(pub Lexer);
 
 #[pymethods]
 impl Options {
     #[new]
-    #[pyo3(signature = (mode, target, recover, type_comments = false))]
-    fn new(mode: &str, target: &str, recover: bool, type_comments: bool) -> PyResult<Self> {
-        let mode = parse("mode", mode)?;
-        if type_comments && mode != Mode::Parser {
-            return Err(PyValueError::new_err("type_comments needs mode=\"parser\""));
-        }
-        let lexer = Lexer::new().mode(mode).target(parse("target", target)?);
-        Ok(Self { lexer: lexer.recover(recover).type_comments(type_comments), recovers: recover })
+    #[pyo3(signature = (mode, target, recover, *, type_comments = false, errors_only = false))]
+    fn new(
+        mode: &str,
+        target: &str,
+        recover: bool,
+        type_comments: bool,
+        errors_only: bool,
+    ) -> PyResult<Self> {
+        let lexer = Lexer::new().mode(parse("mode", mode)?).target(parse("target", target)?);
+        let lexer = lexer.recover(recover).type_comments(type_comments).errors_only(errors_only);
+        lexer.validated().map(Self).map_err(|error| PyValueError::new_err(error.to_string()))
     }
 }
 
@@ -51,10 +51,12 @@ impl Files {
         paths: Vec<PathBuf>,
         include: Vec<String>,
         exclude: Vec<String>,
+        hidden: bool,
         no_ignore: bool,
     ) -> PyResult<Self> {
         let mut walk = Walk::default();
-        (walk.include, walk.exclude, walk.no_ignore) = (include, exclude, no_ignore);
+        (walk.include, walk.exclude) = (include, exclude);
+        (walk.hidden, walk.no_ignore) = (hidden, no_ignore);
         let files = Self { paths, walk };
         files.find().map(|_| files)
     }

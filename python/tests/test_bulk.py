@@ -1,8 +1,12 @@
 """The bulk API and the command that comes with the package."""
 
 import _thread
+import ast
+import errno
+import gc
 import io
 import itertools
+import os
 import pickle
 import resource
 import subprocess
@@ -11,6 +15,7 @@ import sysconfig
 import threading
 import token
 import tokenize
+import weakref
 from pathlib import Path
 
 import pytest
@@ -38,7 +43,7 @@ def test_tokens_and_buffers_equal_the_standard_module(corpus):
 def test_tokens_are_a_sequence():
     tokens = pylex.lex("if é: match\n")
     assert [t.keyword for t in tokens[:4]] == ["hard", None, None, "soft"]
-    assert (tokens[-1].type, tokens[2].exact_type, tokens[1].span) == ("ENDMARKER", "COLON", (3, 5))
+    assert (tokens[-1].type, tokens[2].exact_type, tokens[1].span) == ("ENDMARKER", "COLON", (3, 4))
     assert tokens[::-1] == list(reversed(tokens)) == list(tokens)[::-1]
     for index in (6, -7, 10**30):
         with pytest.raises(IndexError):
@@ -104,6 +109,129 @@ def test_paths_come_in_order_with_their_errors(tmp_path, threads):
     errors = [(type(e), Path(e.filename).name) for e in pylex.check_paths(paths, threads=threads)]
     assert errors == [(SyntaxError, "0007.py"), (FileNotFoundError, "missing.py")]
     assert pylex.check_paths(tmp_path, exclude="0007.py") == []
+
+
+def test_spans_index_what_was_passed(tmp_path):
+    text = 's = "é€𝄞"; old = f"é{old}"\r\n# é\nold\n'
+    sources = [text, text.encode(), text.encode("utf-8-sig")]
+    for codec in ("latin-1", "gb18030", "iso2022_jp"):
+        sources.append(f"# coding: {codec}\n{text}".encode(codec, "ignore"))
+    for source in sources:
+        results = [pylex.lex(source)]
+        if isinstance(source, bytes):
+            (tmp_path / "a.py").write_bytes(source)
+            results += pylex.lex_paths(tmp_path)
+        codec = results[0].encoding
+        for tokens in results:
+            pieces = [source[slice(*t.span)] for t in tokens if t.type != "ENCODING"]
+            pieces += [source[slice(*span)] for span in tokens.fstring_spans()]
+            *texts, template = [piece.decode(codec) if codec else piece for piece in pieces]
+            assert texts == [t.text for t in tokens if t.type != "ENCODING"]
+            assert template.replace("é", "") == 'f"{old}"'
+
+
+def test_token_types_are_constants():
+    kinds = pylex.TokenType
+    first = pylex.lex("(a)")[0]
+    assert (first.type, first.exact_type) == ("OP", "LPAR")
+    assert first.type is kinds.OP is pickle.loads(pickle.dumps(first.type))
+    assert set(kinds) >= set(token.tok_name.values()) - {"N_TOKENS", "NT_OFFSET"}
+    stub = ast.parse(Path(pylex.__file__).with_name("_types.pyi").read_text())
+    assert {line.value.value for line in stub.body[-1].body} == set(kinds)
+
+
+def test_a_loop_over_tokens_copies_nothing_large():
+    tokens = pylex.lex("x=[" + "1," * 40_000 + "'''\n'''," + "$," * 40_000 + "]\n", recover=True)
+    assert len({id(line) for line in [t.line for t in [*tokens, *tokens[::-7]] if t.line]}) == 3
+    assert tokens.errors is tokens.errors
+    assert tokens.errors[0].text is tokens.errors[-1].text
+    assert tokens.utf8 is tokens.utf8
+    assert tokens.kinds.obj is tokens.kinds.obj
+    starts = tokens.starts
+    assert not isinstance(starts.obj, bytes)
+    del tokens
+    gc.collect()
+    assert (starts[:4].tolist(), starts.readonly) == ([0, 1, 2, 3], True)
+
+
+def test_errors_past_the_cap_are_counted():
+    tokens = pylex.lex("$\n" * 1500, recover=True)
+    assert (len(tokens.errors), tokens.omitted_errors) == (1000, 500)
+    last = pylex.check("$\n" * 1500, recover=True)[-1]
+    assert (last.lineno, last.text, last.__notes__) == (
+        1000,
+        "$\n",
+        ["500 more errors are not listed"],
+    )
+
+
+def test_a_raised_error_keeps_nothing_alive():
+    class Marker:
+        pass
+
+    def fail(marker):
+        tokens = pylex.lex("$", recover=True)
+        first = tokens[0]
+        try:
+            raise tokens.errors[0]
+        except SyntaxError:
+            return first, weakref.ref(marker)
+
+    _, alive = fail(Marker())
+    gc.collect()
+    assert alive() is None
+
+
+def test_a_file_that_failed_has_no_line_counts(tmp_path):
+    (tmp_path / "a.py").write_text("x = 1\n'\n# c\n")
+    faulty, missing = pylex.lex_paths([tmp_path, tmp_path / "missing.py"])
+    with pytest.raises(SyntaxError, match=r"a\.py"):
+        pylex.line_counts(faulty)
+    with pytest.raises(FileNotFoundError) as caught:
+        pylex.line_counts(missing)
+    assert (caught.value.errno, caught.value.strerror) == (errno.ENOENT, os.strerror(errno.ENOENT))
+    assert pylex.line_counts(*pylex.lex_paths(tmp_path, recover=True)) == (2, 1, 0, 0)
+
+
+def test_a_folder_that_yields_nothing_is_an_error(tmp_path):
+    (tmp_path / ".cache").mkdir()
+    (tmp_path / ".cache" / "a.py").write_text("x  # type: int\n")
+    (error,) = pylex.check_paths(tmp_path)
+    assert (type(error), error.filename) == (FileNotFoundError, str(tmp_path))
+    assert "hidden folder" in error.strerror
+    assert pylex.check_paths(tmp_path, hidden=True) == []
+    (tokens,) = pylex.lex_paths(tmp_path, hidden=True, mode="parser", type_comments=True)
+    assert tokens[1].type == "TYPE_COMMENT"
+    with pytest.raises(ValueError, match="type comments"):
+        pylex.lex_paths(tmp_path, type_comments=True)
+
+
+@pytest.mark.parametrize("recover", [False, True])
+def test_a_codec_that_only_python_has_is_no_syntax_error(tmp_path, recover):
+    source = b"# coding: utf-7\nx = 1\n"
+    for function in (pylex.lex, pylex.check, pylex.strip, pylex.line_counts):
+        with pytest.raises(LookupError, match="utf-7"):
+            function(source, recover=recover)
+    (tmp_path / "a.py").write_bytes(source)
+    assert [type(error) for error in pylex.check_paths(tmp_path, recover=recover)] == [OSError]
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
+@pytest.mark.filterwarnings("ignore:.*fork")
+def test_a_run_that_has_begun_fails_after_a_fork():
+    fresh, begun = (pylex.lex_paths([tokenize.__file__] * count) for count in (2, 1000))
+    next(begun)
+    if (child := os.fork()) == 0:
+        try:
+            count = len(list(fresh))
+            next(begun)
+        except OSError:
+            del begun
+            os._exit(count)
+        finally:
+            os._exit(99)
+    assert os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]) == 2
+    assert sum(1 for _ in begun) == 999
 
 
 def test_ctrl_c_interrupts_a_long_run():

@@ -1,7 +1,12 @@
 //! The bulk API: tokens that stay in Rust until one is asked for.
 
+mod lexed;
 mod paths;
+mod sources;
+mod token;
 mod tokens;
 
 pub use self::paths::PathIterator;
-pub use self::tokens::{Token, Tokens, lex, strip};
+pub use self::sources::{check, lex, strip};
+pub use self::token::Token;
+pub use self::tokens::Tokens;

@@ -1,114 +1,89 @@
 //! The lazy sequence of tokens that the bulk API gives.
 
 use std::ffi::OsStr;
-use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
 
-use pylex::{Kind, Lexer, Position};
-use pyo3::PyTypeInfo;
-use pyo3::exceptions::{PyIndexError, PyOverflowError, PySyntaxWarning, PyTypeError};
+use pylex::Kind;
+use pylex::batch::{FileError, LexedFile};
+use pyo3::exceptions::{PyIndexError, PyOverflowError, PySyntaxWarning};
 use pyo3::prelude::*;
-use pyo3::types::{PyBytes, PyList, PyMemoryView, PySlice, PyString};
+use pyo3::types::{PyBytes, PyList, PyMemoryView, PySlice};
+use pyo3::{PyTraverseError, PyTypeInfo, PyVisit};
 
-use crate::errors::{os_error, syntax_errors};
-use crate::options::{Options, strip_choice};
-
-/// A `str` or a `bytes`. Both are immutable, so they can be read without the GIL.
-#[derive(Clone, Copy)]
-enum Source<'a> {
-    Text(&'a str),
-    Bytes(&'a [u8]),
-}
-
-impl<'a> Source<'a> {
-    fn of(object: &'a Bound<PyAny>) -> PyResult<Self> {
-        if let Ok(text) = object.cast::<PyString>() {
-            return text.to_str().map(Self::Text);
-        }
-        match object.cast::<PyBytes>() {
-            Ok(bytes) => Ok(Self::Bytes(bytes.as_bytes())),
-            Err(_) => Err(PyTypeError::new_err(format!(
-                "source must be str or bytes, not {}",
-                object.get_type().name()?
-            ))),
-        }
-    }
-
-    fn bytes(self) -> &'a [u8] {
-        match self {
-            Self::Text(text) => text.as_bytes(),
-            Self::Bytes(bytes) => bytes,
-        }
-    }
-
-    fn lex(self, lexer: Lexer) -> pylex::Tokens<'a> {
-        match self {
-            Self::Text(text) => lexer.lex(text),
-            Self::Bytes(bytes) => lexer.lex_bytes(bytes),
-        }
-    }
-}
-
-/// Lexes `source`. If `strict`, an error is raised unless the options recover from it.
-#[pyfunction]
-pub fn lex(source: &Bound<PyAny>, options: Options, strict: bool) -> PyResult<Tokens> {
-    let (py, source) = (source.py(), Source::of(source)?);
-    let tokens = py.detach(|| source.lex(options.lexer).into_owned());
-    if strict && !options.recovers {
-        raise_first(py, &tokens)?;
-    }
-    Ok(Tokens { tokens, path: None, failure: None })
-}
-
-#[pyfunction]
-pub fn strip<'py>(
-    source: &Bound<'py, PyAny>,
-    options: Options,
-    docstrings: bool,
-) -> PyResult<Bound<'py, PyAny>> {
-    let (py, source) = (source.py(), Source::of(source)?);
-    let tokens = py.detach(|| source.lex(options.lexer));
-    if !options.recovers {
-        raise_first(py, &tokens)?;
-    }
-    let stripped = py.detach(|| tokens.stripped_bytes(source.bytes(), strip_choice(docstrings)));
-    match source {
-        Source::Text(_) => PyString::from_bytes(py, &stripped).map(Bound::into_any),
-        Source::Bytes(_) => Ok(PyBytes::new(py, &stripped).into_any()),
-    }
-}
-
-fn raise_first(py: Python, tokens: &pylex::Tokens) -> PyResult<()> {
-    match tokens.errors() {
-        [] => Ok(()),
-        _ => Err(PyErr::from_value(syntax_errors(py, tokens, None)?.swap_remove(0))),
-    }
-}
+use super::lexed::Lexed;
+use super::token::Token;
+use crate::capi::buffers::lend;
+use crate::errors::{exceptions, file_exception, stopping_error};
 
 /// The tokens of one source: a sequence that makes an object only for the token asked for.
 #[pyclass(frozen, sequence, module = "pylex")]
 pub struct Tokens {
-    pub tokens: pylex::Tokens<'static>,
-    pub path: Option<PathBuf>,
-    /// Why the file could not be read.
-    pub failure: Option<io::Error>,
+    lexed: Arc<Lexed>,
+    /// The file, or why it could not be read.
+    file: Option<Result<PathBuf, FileError>>,
+    kinds: Made<PyBytes>,
+    utf8: Made<PyBytes>,
+    errors: Made<PyList>,
+    warnings: Made<PyList>,
+}
+
+/// An object that is made when it is first asked for, and shared from then on.
+type Made<T> = OnceLock<Py<T>>;
+
+fn made<'a, 'py, T>(
+    slot: &'a Made<T>,
+    make: impl FnOnce() -> PyResult<Bound<'py, T>>,
+) -> PyResult<&'a Py<T>> {
+    match slot.get() {
+        Some(object) => Ok(object),
+        None => make().map(|object| slot.get_or_init(|| object.unbind())),
+    }
+}
+
+impl Tokens {
+    pub fn of_source(tokens: pylex::Tokens<'static>) -> Self {
+        let (kinds, utf8, errors, warnings) = Default::default();
+        Self { lexed: Arc::new(Lexed::new(tokens)), file: None, kinds, utf8, errors, warnings }
+    }
+
+    pub fn of_file(file: LexedFile) -> Self {
+        let (tokens, file) = match file {
+            Ok((path, tokens)) => (tokens, Ok(path)),
+            Err(error) => (pylex::Tokens::default(), Err(error)),
+        };
+        Self { file: Some(file), ..Self::of_source(tokens) }
+    }
+
+    fn tokens(&self) -> &pylex::Tokens<'static> {
+        &self.lexed.tokens
+    }
+
+    fn file_path(&self) -> Option<&Path> {
+        self.file.as_ref().map(|file| file.as_deref().unwrap_or_else(|error| &error.path))
+    }
+
+    fn failure(&self) -> Option<&FileError> {
+        self.file.as_ref()?.as_ref().err()
+    }
+
+    fn offsets<'py>(&self, py: Python<'py>, column: Column) -> PyResult<Bound<'py, PyAny>> {
+        lend(py, Offsets(self.lexed.clone(), column))?.call_method1("cast", ("I",))
+    }
 }
 
 #[pymethods]
 impl Tokens {
     fn __len__(&self) -> usize {
-        self.tokens.len()
+        self.tokens().len()
     }
 
-    fn __getitem__<'py>(
-        this: &Bound<'py, Self>,
-        index: &Bound<'py, PyAny>,
-    ) -> PyResult<Bound<'py, PyAny>> {
-        let (py, len) = (this.py(), this.get().tokens.len() as isize);
+    fn __getitem__<'py>(&self, index: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
+        let (py, len) = (index.py(), self.tokens().len() as isize);
         let at = |index: isize| {
-            let token = usize::try_from(index).ok().and_then(|index| this.get().tokens.get(index));
+            let token = usize::try_from(index).ok().and_then(|index| self.tokens().get(index));
             let token = token.ok_or_else(|| PyIndexError::new_err("token index out of range"))?;
-            Bound::new(py, Token { owner: this.clone().unbind(), token })
+            Bound::new(py, Token { lexed: self.lexed.clone(), token })
         };
         if let Ok(slice) = index.cast::<PySlice>() {
             let range = slice.indices(len)?;
@@ -123,90 +98,139 @@ impl Tokens {
         at(if index < 0 { index + len } else { index }).map(Bound::into_any)
     }
 
-    fn __iter__(this: Py<Self>) -> TokensIterator {
-        TokensIterator { owner: this, next: 0 }
+    fn __iter__(&self) -> TokensIterator {
+        TokensIterator { lexed: self.lexed.clone(), next: 0 }
     }
 
     fn __repr__(&self) -> String {
-        let errors = self.tokens.errors().len() + usize::from(self.failure.is_some());
-        format!("<pylex.Tokens: {} tokens, {errors} errors>", self.tokens.len())
+        let errors = self.tokens().errors().len() + usize::from(self.failure().is_some());
+        format!("<pylex.Tokens: {} tokens, {errors} errors>", self.tokens().len())
+    }
+
+    /// An error that has been raised refers to frames, which may refer to this.
+    fn __traverse__(&self, visit: PyVisit) -> Result<(), PyTraverseError> {
+        visit.call(self.errors.get())?;
+        visit.call(self.warnings.get())
     }
 
     /// The exact type of each token, as the `token` module of the target numbers them.
     #[getter]
-    fn kinds<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
-        let mut numbers = [0; 256];
-        for &kind in Kind::ALL {
-            numbers[kind as usize] = kind.number(self.tokens.target()).unwrap_or_default();
-        }
-        let kinds: Vec<u8> =
-            self.tokens.columns().0.iter().map(|&code| numbers[usize::from(code)]).collect();
-        buffer(py, &kinds, "B")
+    fn kinds<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyMemoryView>> {
+        let (codes, target) = (self.tokens().columns().0, self.tokens().target());
+        let fill = |kinds: &mut [u8]| {
+            let mut numbers = [0; 256];
+            for &kind in Kind::ALL {
+                numbers[kind as usize] = kind.number(target).unwrap_or_default();
+            }
+            kinds
+                .iter_mut()
+                .zip(codes)
+                .for_each(|(kind, &code)| *kind = numbers[usize::from(code)]);
+            Ok(())
+        };
+        PyMemoryView::from(made(&self.kinds, || PyBytes::new_with(py, codes.len(), fill))?.bind(py))
     }
 
     /// The offset of each token's first byte in `utf8`.
     #[getter]
     fn starts<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
-        buffer(py, bytemuck::cast_slice(self.tokens.columns().1), "I")
+        self.offsets(py, |tokens| tokens.columns().1)
     }
 
     /// The offset past each token's last byte in `utf8`.
     #[getter]
     fn ends<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
-        buffer(py, bytemuck::cast_slice(self.tokens.columns().2), "I")
+        self.offsets(py, |tokens| tokens.columns().2)
     }
 
     /// The source as UTF-8.
     #[getter]
-    fn utf8(&self) -> &[u8] {
-        self.tokens.source().as_bytes()
+    fn utf8(&self, py: Python) -> PyResult<&Py<PyBytes>> {
+        made(&self.utf8, || bytes_of(py, self.tokens().source().as_bytes()))
     }
 
     /// The encoding, for `bytes` and files.
     #[getter]
     fn encoding(&self) -> Option<&str> {
-        self.tokens.encoding().map(pylex::Encoding::name)
+        self.tokens().encoding().map(pylex::Encoding::name)
     }
 
     /// The file, for the results of `lex_paths`.
     #[getter]
     fn path(&self) -> Option<&OsStr> {
-        self.path.as_ref().map(|path| path.as_os_str())
+        self.file_path().map(Path::as_os_str)
     }
 
-    /// A `SyntaxError` for each lexical error, or the `OSError` of a file that was not read.
+    /// A `SyntaxError` for each lexical error, or why the file was not read.
     #[getter]
-    fn errors<'py>(&self, py: Python<'py>) -> PyResult<Vec<Bound<'py, PyAny>>> {
-        match (&self.failure, &self.path) {
-            (Some(cause), Some(path)) => Ok(vec![os_error(py, cause, path)?]),
-            _ => syntax_errors(py, &self.tokens, self.path.as_deref()),
-        }
+    fn errors(&self, py: Python) -> PyResult<&Py<PyList>> {
+        made(&self.errors, || match self.failure() {
+            Some(failure) => PyList::new(py, [file_exception(py, failure)?]),
+            None => PyList::new(py, exceptions(py, self.tokens(), self.file_path())?),
+        })
     }
 
     /// A `SyntaxWarning`, with `lineno` and `offset`, for each lexical warning.
     #[getter]
-    fn warnings<'py>(&self, py: Python<'py>) -> PyResult<Vec<Bound<'py, PyAny>>> {
+    fn warnings(&self, py: Python) -> PyResult<&Py<PyList>> {
         let object = |warning: &pylex::Warning| {
             let object = PySyntaxWarning::type_object(py).call1((warning.kind.to_string(),))?;
             object.setattr("lineno", warning.line)?;
             object.setattr("offset", warning.offset).map(|()| object)
         };
-        self.tokens.warnings().iter().map(object).collect()
+        let objects = self.tokens().warnings().iter().map(object);
+        made(&self.warnings, || PyList::new(py, objects.collect::<PyResult<Vec<_>>>()?))
     }
 
-    fn _line_counts(&self, py: Python) -> (usize, usize, usize, usize) {
-        let counts = py.detach(|| self.tokens.line_counts());
-        (counts.code, counts.comment, counts.docstring, counts.blank)
+    /// How many errors there were beyond those in `errors`.
+    #[getter]
+    fn omitted_errors(&self) -> usize {
+        self.tokens().omitted_errors()
+    }
+
+    /// How many warnings there were beyond those in `warnings`.
+    #[getter]
+    fn omitted_warnings(&self) -> usize {
+        self.tokens().omitted_warnings()
+    }
+
+    /// The span of each outermost f-string and t-string, counted as `Token.span` is.
+    fn fstring_spans(&self) -> PyResult<Vec<(usize, usize)>> {
+        self.tokens().fstring_spans().map(|span| self.lexed.in_source(span)).collect()
+    }
+
+    fn _line_counts(&self, py: Python) -> PyResult<(usize, usize, usize, usize)> {
+        if let Some(failure) = self.failure() {
+            return Err(PyErr::from_value(file_exception(py, failure)?));
+        } else if self.tokens().is_cut_short() {
+            return Err(stopping_error(py, self.tokens(), self.file_path()));
+        }
+        let counts = py.detach(|| self.tokens().line_counts());
+        Ok((counts.code, counts.comment, counts.docstring, counts.blank))
     }
 }
 
-fn buffer<'py>(py: Python<'py>, bytes: &[u8], format: &str) -> PyResult<Bound<'py, PyAny>> {
-    PyMemoryView::from(&PyBytes::new(py, bytes))?.call_method1("cast", (format,))
+/// As `PyBytes::new`, which panics if there is no memory.
+pub fn bytes_of<'py>(py: Python<'py>, bytes: &[u8]) -> PyResult<Bound<'py, PyBytes>> {
+    PyBytes::new_with(py, bytes.len(), |copy| {
+        copy.copy_from_slice(bytes);
+        Ok(())
+    })
+}
+
+type Column = for<'a> fn(&'a pylex::Tokens<'static>) -> &'a [u32];
+
+struct Offsets(Arc<Lexed>, Column);
+
+impl AsRef<[u8]> for Offsets {
+    fn as_ref(&self) -> &[u8] {
+        bytemuck::cast_slice(self.1(&self.0.tokens))
+    }
 }
 
 #[pyclass(module = "pylex._native")]
 struct TokensIterator {
-    owner: Py<Tokens>,
+    lexed: Arc<Lexed>,
     next: usize,
 }
 
@@ -216,88 +240,9 @@ impl TokensIterator {
         this
     }
 
-    fn __next__(&mut self, py: Python) -> Option<Token> {
-        let token = self.owner.get().tokens.get(self.next)?;
+    fn __next__(&mut self) -> Option<Token> {
+        let token = self.lexed.tokens.get(self.next)?;
         self.next += 1;
-        Some(Token { owner: self.owner.clone_ref(py), token })
+        Some(Token { lexed: self.lexed.clone(), token })
     }
-}
-
-/// One token. Its fields are worked out when they are read.
-#[pyclass(frozen, module = "pylex")]
-pub struct Token {
-    owner: Py<Tokens>,
-    token: pylex::Token,
-}
-
-impl Token {
-    fn tokens(&self) -> &pylex::Tokens<'static> {
-        &self.owner.get().tokens
-    }
-}
-
-#[pymethods]
-impl Token {
-    /// The name of the type, with `OP` for every operator.
-    #[getter]
-    fn r#type(&self) -> &'static str {
-        self.token.kind.generic().name()
-    }
-
-    /// The name of the exact type, such as `LPAR`.
-    #[getter]
-    fn exact_type(&self) -> &'static str {
-        self.token.kind.name()
-    }
-
-    #[getter]
-    fn text(&self) -> &str {
-        self.tokens().text(self.token)
-    }
-
-    /// The row, from 1, and the column in code points, from 0.
-    #[getter]
-    fn start(&self) -> (usize, usize) {
-        pair(self.tokens().locate(self.token).start)
-    }
-
-    #[getter]
-    fn end(&self) -> (usize, usize) {
-        pair(self.tokens().locate(self.token).end)
-    }
-
-    /// The start and end in `Tokens.utf8`.
-    #[getter]
-    fn span(&self) -> (u32, u32) {
-        (self.token.start, self.token.end)
-    }
-
-    /// The physical lines that the token lies on.
-    #[getter]
-    fn line(&self) -> &str {
-        self.tokens().line(self.token)
-    }
-
-    /// `"hard"`, `"soft"` or `None`.
-    #[getter]
-    fn keyword(&self) -> Option<&'static str> {
-        self.tokens().keyword(self.token).map(pylex::Keyword::name)
-    }
-
-    fn __eq__(&self, other: &Self) -> bool {
-        self.token == other.token && self.text() == other.text()
-    }
-
-    fn __hash__(&self) -> u64 {
-        u64::from(self.token.start) << 8 | self.token.kind as u64
-    }
-
-    fn __repr__(&self, py: Python) -> PyResult<String> {
-        let text = PyString::new(py, self.text()).repr()?;
-        Ok(format!("Token({}, {text}, {:?}, {:?})", self.r#type(), self.start(), self.end()))
-    }
-}
-
-fn pair(position: Position) -> (usize, usize) {
-    (position.row, position.column)
 }

@@ -1,0 +1,93 @@
+//! The functions that take one source.
+
+use pylex::Lexer;
+use pyo3::exceptions::PyTypeError;
+use pyo3::prelude::*;
+use pyo3::types::{PyBytes, PyString};
+
+use super::tokens::{Tokens, bytes_of};
+use crate::errors::{exceptions, no_memory, stopping_error};
+use crate::options::{Options, strip_choice};
+
+/// A `str` or a `bytes`. Both are immutable, so they can be read without the GIL.
+#[derive(Clone, Copy)]
+enum Source<'a> {
+    Text(&'a str),
+    Bytes(&'a [u8]),
+}
+
+impl<'a> Source<'a> {
+    fn of(object: &'a Bound<PyAny>) -> PyResult<Self> {
+        if let Ok(text) = object.cast::<PyString>() {
+            return text.to_str().map(Self::Text);
+        }
+        match object.cast::<PyBytes>() {
+            Ok(bytes) => Ok(Self::Bytes(bytes.as_bytes())),
+            Err(_) => Err(PyTypeError::new_err(format!(
+                "source must be str or bytes, not {}",
+                object.get_type().name()?
+            ))),
+        }
+    }
+
+    fn bytes(self) -> &'a [u8] {
+        match self {
+            Self::Text(text) => text.as_bytes(),
+            Self::Bytes(bytes) => bytes,
+        }
+    }
+
+    fn lex(self, lexer: Lexer) -> pylex::Tokens<'a> {
+        match self {
+            Self::Text(text) => lexer.lex(text),
+            Self::Bytes(bytes) => lexer.lex_bytes(bytes),
+        }
+    }
+}
+
+#[pyfunction]
+pub fn lex(source: &Bound<PyAny>, options: Options) -> PyResult<Tokens> {
+    let (py, source, lexer) = (source.py(), Source::of(source)?, options.0);
+    // A source that fails is not copied.
+    let lexed = py.detach(|| match source.lex(lexer) {
+        tokens if tokens.is_cut_short() => Err(Box::new(tokens)),
+        tokens => Ok(tokens.try_into_owned()),
+    });
+    match lexed {
+        Ok(tokens) => Ok(Tokens::of_source(tokens.map_err(no_memory)?)),
+        Err(tokens) => Err(stopping_error(py, &tokens, None)),
+    }
+}
+
+#[pyfunction]
+pub fn check<'py>(
+    source: &Bound<'py, PyAny>,
+    options: Options,
+) -> PyResult<Vec<Bound<'py, PyAny>>> {
+    let (py, source) = (source.py(), Source::of(source)?);
+    let tokens = py.detach(|| source.lex(options.0));
+    match tokens.refusal() {
+        Some(_) => Err(stopping_error(py, &tokens, None)),
+        None => exceptions(py, &tokens, None),
+    }
+}
+
+#[pyfunction]
+pub fn strip<'py>(
+    source: &Bound<'py, PyAny>,
+    options: Options,
+    docstrings: bool,
+) -> PyResult<Bound<'py, PyAny>> {
+    let (py, source) = (source.py(), Source::of(source)?);
+    let tokens = py.detach(|| source.lex(options.0));
+    if tokens.is_cut_short() {
+        return Err(stopping_error(py, &tokens, None));
+    }
+    let what = strip_choice(docstrings);
+    let stripped =
+        py.detach(|| tokens.try_stripped_bytes(source.bytes(), what)).map_err(no_memory)?;
+    match source {
+        Source::Text(_) => PyString::from_bytes(py, &stripped).map(Bound::into_any),
+        Source::Bytes(_) => bytes_of(py, &stripped).map(Bound::into_any),
+    }
+}
