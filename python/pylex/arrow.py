@@ -13,7 +13,7 @@ from typing import Any, Protocol
 from pylex import _native
 from pylex._native import Options as _Options
 from pylex._native import Scan
-from pylex._options import Mode, Paths, Target
+from pylex._options import DEFAULT_TARGET, Mode, Paths, Target
 from pylex._options import files as _files
 from pylex._options import strings as _strings
 
@@ -43,11 +43,13 @@ def scan(
     *,
     columns: Iterable[str] = SCAN_COLUMNS,
     mode: Mode = "full",
-    target: Target = "3.14",
+    target: Target = DEFAULT_TARGET,
     recover: bool = False,
+    type_comments: bool = False,
     threads: int | None = None,
     include: Iterable[str] = (),
     exclude: Iterable[str] = (),
+    hidden: bool = False,
     no_ignore: bool = False,
 ) -> Scan:
     """A stream of record batches over files and folders, with one row for each token.
@@ -55,8 +57,9 @@ def scan(
     A file that is faulty or cannot be read gets a row of type ERROR, with the cause in `error`.
     Without that column, such a file fails the stream instead.
     """
-    files = _files(paths, include, exclude, no_ignore)
-    return Scan(files, _strings(columns), _Options(mode, target, recover), threads)
+    files = _files(paths, include, exclude, hidden, no_ignore)
+    options = _Options(mode, target, recover, type_comments=type_comments)
+    return Scan(files, _strings(columns), options, threads)
 
 
 def tokens(
@@ -64,12 +67,13 @@ def tokens(
     *,
     columns: Iterable[str] = TOKEN_COLUMNS,
     mode: Mode = "full",
-    target: Target = "3.14",
+    target: Target = DEFAULT_TARGET,
     recover: bool = False,
+    type_comments: bool = False,
     threads: int | None = None,
 ) -> ArrowStream:
     """Structs of `tokens`, a list with the given fields, and `errors`."""
-    options = _Options(mode, target, recover)
+    options = _Options(mode, target, recover, type_comments=type_comments)
     return _native.column_tokens(sources, _strings(columns), options, threads)
 
 
@@ -77,7 +81,7 @@ def line_counts(
     sources: ArrowArray | ArrowStream,
     *,
     mode: Mode = "full",
-    target: Target = "3.14",
+    target: Target = DEFAULT_TARGET,
     recover: bool = False,
     threads: int | None = None,
 ) -> ArrowStream:
@@ -93,7 +97,7 @@ def strip(
     *,
     docstrings: bool = False,
     mode: Mode = "full",
-    target: Target = "3.14",
+    target: Target = DEFAULT_TARGET,
     recover: bool = False,
     threads: int | None = None,
 ) -> ArrowStream:

@@ -1,8 +1,11 @@
 """Arrow columns, read back through PyArrow, Polars and DuckDB."""
 
+import _thread
 import io
 import keyword
 import sys
+import threading
+import time
 import token
 import tokenize
 
@@ -82,6 +85,8 @@ def test_every_column_type_row_for_row(kind):
         array[1:],
         pa.chunked_array([array[1:3], array[:0], array[3:]]),
         pl.Series(array)[1:],
+        pa.DictionaryArray.from_arrays(pa.array([1, None, 3, 4], pa.int8()), array),
+        pa.DictionaryArray.from_arrays([0, 1, 2, 3, 4], array)[1:],
     ):
         assert values(pylex.arrow.strip(column)) == [
             {"source": as_given("é = 1\n"), "errors": []},
@@ -141,3 +146,86 @@ def test_scan_streams_and_can_be_left_early():
     reader = pa.RecordBatchReader.from_stream(pylex.arrow.scan([tokenize.__file__] * 100_000))
     assert 0 < reader.read_next_batch().num_rows < 200_000
     reader.close()
+
+
+def test_batches_of_a_scan_combine(tmp_path):
+    for number in range(130):
+        (tmp_path / f"{number}.py").write_text("if x: y\n")
+    (tmp_path / "long.py").write_text("x," * 150_000 + "$")
+    table = pa.table(pylex.arrow.scan(tmp_path))
+    table.validate(full=True)
+    for column, groups in [("path", 131), ("type", 6), ("keyword", 2), ("error", 2)]:
+        assert table.group_by(column).aggregate([]).num_rows == groups
+    assert table.drop_null().num_rows == 0
+    assert table["error"][-1].as_py() == "SyntaxError: invalid syntax"
+    sink = pa.BufferOutputStream()
+    with pa.ipc.new_file(sink, table.schema) as writer:
+        writer.write_table(table)
+    assert pa.ipc.open_file(sink.getvalue()).read_all() == table
+
+
+def test_a_requested_schema_is_answered_by_name(tmp_path):
+    (tmp_path / "a.py").write_text("ab" + " " * 200 + "c")
+    scan = pylex.arrow.scan(tmp_path, columns=["start_column", "end_column"], mode="parser")
+
+    def read(**fields):
+        return pa.RecordBatchReader.from_stream(scan, pa.schema(fields)).read_all()
+
+    first = read(end_column=pa.int64(), start_column=pa.int16(), type=pa.string()).to_pylist()[0]
+    assert first == {"end_column": 2, "start_column": 0, "type": "NAME"}
+    with pytest.raises(pa.ArrowException, match="202"):
+        read(start_column=pa.int8(), end_column=pa.int8())
+    with pytest.raises(ValueError, match="no column"):
+        read(begin=pa.int32(), end=pa.int32())
+
+
+def test_column_results_answer_a_requested_type_by_name():
+    result = pylex.arrow.tokens(
+        pa.array(["ab", " " * 200 + "\n"]), columns=["start_byte", "end_byte"]
+    )
+
+    def read(**fields):
+        wanted = pa.struct({"tokens": pa.large_list(pa.struct(fields))})
+        return pa.chunked_array(result, type=wanted).to_pylist()
+
+    first = read(end_byte=pa.int64(), start_byte=pa.int64())[0]["tokens"][0]
+    assert (len(result), first) == (2, {"end_byte": 2, "start_byte": 0})
+    with pytest.raises(pa.ArrowException, match="200"):
+        read(start_byte=pa.int8(), end_byte=pa.int8())
+    with pytest.raises(ValueError, match="no field"):
+        read(first=pa.int32(), last=pa.int32())
+
+
+def test_refusals_and_omitted_errors_have_entries(tmp_path):
+    sources = [b"# coding: utf-7\n", b"$\n" * 1200]
+    refused, capped = values(pylex.arrow.line_counts(pa.array(sources), recover=True))
+    assert (refused["code"], refused["errors"][0]["class"]) == (None, "LookupError")
+    assert (len(capped["errors"]), capped["errors"][-1]["class"]) == (1001, "Omitted")
+    for number, source in enumerate(sources):
+        (tmp_path / f"{number}.py").write_bytes(source)
+    (tmp_path / "empty").mkdir()
+    scan = pylex.arrow.scan([tmp_path, tmp_path / "empty"], columns="error", recover=True)
+    errors = pa.table(scan)["error"].drop_null().to_pylist()
+    assert errors[0].startswith("LookupError")
+    assert errors[-2:] == [
+        "Omitted: 200 more errors are not listed",
+        "OSError: no Python files in this folder",
+    ]
+
+
+def test_ctrl_c_interrupts_a_reader():
+    scan = pylex.arrow.scan([tokenize.__file__] * 300_000, columns=["type"], threads=1)
+    threading.Timer(0.1, _thread.interrupt_main).start()
+
+    seen = {}
+
+    def read():
+        try:
+            pa.table(scan)
+        except pa.ArrowInvalid as error:
+            seen["error"] = error
+            time.sleep(0)
+
+    with pytest.raises(KeyboardInterrupt):
+        read()
+    assert "the scan was interrupted" in str(seen["error"])

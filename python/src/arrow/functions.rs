@@ -1,33 +1,30 @@
 //! Functions from a column of sources to a column of structs, row for row.
 
-use std::convert::Infallible;
 use std::sync::Arc;
 
-use arrow_array::builder::{BinaryBuilder, Int32Builder, StringBuilder};
-use arrow_array::{Array, ArrayRef, Int32Array, ListArray, StringArray, StructArray};
+use arrow_array::builder::{Int32Builder, StringBuilder};
+use arrow_array::{Array, ArrayRef, BinaryArray, Int32Array, ListArray, StringArray};
 use arrow_buffer::{NullBuffer, OffsetBuffer};
 use arrow_schema::Field;
-use pylex::batch::run_in_order;
-use pylex::{Strip, Tokens};
+use pylex::batch::in_order;
+use pylex::{Lexer, OutOfMemory, Strip, Tokens};
 use pyo3::prelude::*;
-use pyo3_arrow::PyChunkedArray;
 use pyo3_arrow::input::AnyArray;
 
-use super::sources::{Form, MAX_ERRORS, PIECE_BYTES, Piece, Sources, lex_row};
-use super::token_columns::{Attribute, TokenColumns, check_distinct};
+use super::export::Column;
+use super::sources::{Form, OMITTED, PIECE_BYTES, Refusal, Sources, lex_row};
+use super::token_columns::{Attribute, Named, TokenColumns, check_distinct, structs};
+use crate::errors::omission;
 use crate::options::{Options, Threads, strip_choice};
-
-/// Ctrl-C is noticed between rounds of this many pieces.
-const ROUND_PIECES: usize = 128;
-
-type Named<'a> = Vec<(&'a str, ArrayRef)>;
+use crate::run::Run;
 
 /// Builds the fields of one chunk of the result, other than `errors`.
 trait Results {
     /// Called first, with the size of all the sources to come.
     fn expect(&mut self, _source_bytes: usize) {}
-    /// `None` stands for a null source, or one that was refused.
-    fn push(&mut self, row: Option<(&[u8], &Tokens)>);
+    /// Adds a row, or nothing if it fails.
+    fn push(&mut self, source: &[u8], tokens: &Tokens) -> Result<(), OutOfMemory>;
+    fn push_null(&mut self);
     fn finish(&mut self) -> Named<'_>;
 }
 
@@ -38,15 +35,12 @@ pub fn column_tokens(
     names: Vec<String>,
     options: Options,
     threads: Threads,
-) -> PyResult<PyChunkedArray> {
+) -> PyResult<Column> {
     check_distinct(&names)?;
-    let chosen = names
-        .iter()
-        .map(|name| Ok((name.as_str(), Attribute::parse(name)?)))
-        .collect::<PyResult<Vec<_>>>()?;
-    map_column(py, sources, options, threads, |_| TokenLists {
-        chosen: &chosen,
-        columns: TokenColumns::new(chosen.iter().map(|entry| entry.1)),
+    let attributes = names.iter().map(|it| Attribute::parse(it)).collect::<PyResult<Vec<_>>>()?;
+    map_column(py, sources, options.0, threads, move |_| TokenLists {
+        chosen: names.iter().cloned().zip(attributes.iter().copied()).collect(),
+        columns: TokenColumns::new(attributes.iter().copied()),
         lengths: Vec::new(),
     })
 }
@@ -57,8 +51,8 @@ pub fn column_line_counts(
     sources: AnyArray,
     options: Options,
     threads: Threads,
-) -> PyResult<PyChunkedArray> {
-    map_column(py, sources, options, threads, |_| Counts { options, columns: Default::default() })
+) -> PyResult<Column> {
+    map_column(py, sources, options.0, threads, |_| Counts::default())
 }
 
 #[pyfunction]
@@ -68,85 +62,64 @@ pub fn column_strip(
     docstrings: bool,
     options: Options,
     threads: Threads,
-) -> PyResult<PyChunkedArray> {
+) -> PyResult<Column> {
     let what = strip_choice(docstrings);
-    map_column(py, sources, options, threads, |form| Stripped {
-        options,
+    map_column(py, sources, options.0, threads, move |form| Stripped {
         what,
         form,
-        sources: BinaryBuilder::new(),
+        bytes: Vec::new(),
+        lengths: Vec::new(),
     })
 }
 
 fn map_column<R: Results>(
     py: Python,
     sources: AnyArray,
-    options: Options,
+    lexer: Lexer,
     threads: Threads,
-    new_results: impl Fn(Form) -> R + Sync,
-) -> PyResult<PyChunkedArray> {
+    new_results: impl Fn(Form) -> R + Send + Sync + 'static,
+) -> PyResult<Column> {
     let (chunks, field) = sources.into_chunked_array()?.into_inner();
-    let sources = Sources::new(&chunks, field.data_type())?;
-    let map = |piece: Piece| map_piece(&piece, sources.form, options, new_results(sources.form));
-    let (mut pieces, mut mapped) = (sources.pieces().peekable(), Vec::new());
-    while pieces.peek().is_some() {
-        py.check_signals()?;
-        let Ok(()) = py.detach(|| {
-            let round = pieces.by_ref().take(ROUND_PIECES);
-            run_in_order(
-                round,
-                threads,
-                |(): &mut (), piece, outbox| _ = outbox.send(map(piece), 0),
-                |chunk| {
-                    mapped.push(chunk);
-                    Ok::<_, Infallible>(())
-                },
-            )
-        });
-    }
-    if mapped.is_empty() {
-        mapped.push(map(Vec::new()));
-    }
-    let field = Field::new("", mapped[0].data_type().clone(), true);
-    PyChunkedArray::try_new(mapped, Arc::new(field))
+    let sources = Arc::new(Sources::new(&chunks, field.data_type())?);
+    let form = sources.form;
+    let data_type = map_rows(&[], form, lexer, new_results(form)).data_type().clone();
+    let run = Run::new(move || {
+        in_order(sources.clone().pieces(), threads, move |(): &mut (), piece, outbox| {
+            outbox.send(map_rows(&sources.rows(piece), form, lexer, new_results(form)), 0);
+        })
+    });
+    let chunks = std::iter::from_fn(|| run.next(py).transpose()).collect::<PyResult<_>>()?;
+    Ok(Column { chunks, data_type })
 }
 
-fn map_piece(piece: &Piece, form: Form, options: Options, mut results: impl Results) -> ArrayRef {
+fn map_rows(
+    rows: &[Option<&[u8]>],
+    form: Form,
+    lexer: Lexer,
+    mut results: impl Results,
+) -> ArrayRef {
     let mut errors = Errors::default();
-    let sizes = piece.iter().flatten().map(|source| source.len());
+    let sizes = rows.iter().flatten().map(|source| source.len());
     results.expect(sizes.sum::<usize>().min(2 * PIECE_BYTES));
-    for &row in piece {
+    for row in rows {
         let before = errors.lines.len();
-        match row.map(|source| (source, lex_row(source, form, options))) {
-            Some((source, Ok(tokens))) => {
-                results.push(Some((source, &tokens)));
-                for error in tokens.errors().iter().take(MAX_ERRORS) {
-                    errors.push(
-                        error.class.name(),
-                        &error.kind.to_string(),
-                        error.line,
-                        error.offset,
-                    );
-                }
-            }
-            Some((_, Err(message))) => {
-                results.push(None);
-                errors.push("ValueError", &message, 0, 0);
-            }
-            None => results.push(None),
+        let outcome = row.map(|source| -> Result<(), Refusal> {
+            let tokens = lex_row(source, form, lexer)?;
+            results.push(source, &tokens)?;
+            errors.push_all(&tokens);
+            Ok(())
+        });
+        if !matches!(outcome, Some(Ok(()))) {
+            results.push_null();
+        }
+        if let Some(Err(Refusal { class, message })) = outcome {
+            errors.push(class, &message, 0, 0);
         }
         errors.lengths.push(errors.lines.len() - before);
     }
     let mut fields = results.finish();
     fields.push(("errors", errors.finish()));
-    structs(fields, Some(piece.iter().map(Option::is_some).collect()))
-}
-
-fn structs(fields: Named, nulls: Option<NullBuffer>) -> ArrayRef {
-    let field =
-        |(name, array): &(&str, ArrayRef)| Field::new(*name, array.data_type().clone(), true);
-    let schema = fields.iter().map(field).collect();
-    Arc::new(StructArray::new(schema, fields.into_iter().map(|entry| entry.1).collect(), nulls))
+    structs(fields, Some(rows.iter().map(Option::is_some).collect()))
 }
 
 fn lists(
@@ -156,11 +129,6 @@ fn lists(
 ) -> ArrayRef {
     let field = Field::new_list_field(items.data_type().clone(), true);
     Arc::new(ListArray::new(Arc::new(field), OffsetBuffer::from_lengths(lengths), items, nulls))
-}
-
-/// Counts and stripped text mean nothing for a source that was lexed only in part.
-fn is_whole(tokens: &Tokens, options: Options) -> bool {
-    options.recovers || tokens.errors().is_empty()
 }
 
 #[derive(Default)]
@@ -173,6 +141,15 @@ struct Errors {
 }
 
 impl Errors {
+    fn push_all(&mut self, tokens: &Tokens) {
+        for error in tokens.errors() {
+            self.push(error.class.name(), &error.kind.to_string(), error.line, error.offset);
+        }
+        if let Some(note) = omission(tokens) {
+            self.push(OMITTED, &note, 0, 0);
+        }
+    }
+
     fn push(&mut self, class: &str, message: &str, line: usize, offset: usize) {
         self.classes.append_value(class);
         self.messages.append_value(message);
@@ -191,75 +168,97 @@ impl Errors {
     }
 }
 
-struct TokenLists<'a> {
-    chosen: &'a [(&'a str, Attribute)],
-    columns: TokenColumns,
-    lengths: Vec<Option<usize>>,
+/// The length of each row, or `None` for a null.
+type Lengths = Vec<Option<usize>>;
+
+fn split(lengths: &Lengths) -> (impl Iterator<Item = usize>, Option<NullBuffer>) {
+    let nulls = lengths.iter().map(Option::is_some).collect();
+    (lengths.iter().map(|length| length.unwrap_or(0)), Some(nulls))
 }
 
-impl Results for TokenLists<'_> {
+struct TokenLists {
+    chosen: Vec<(String, Attribute)>,
+    columns: TokenColumns,
+    lengths: Lengths,
+}
+
+impl Results for TokenLists {
     fn expect(&mut self, source_bytes: usize) {
         self.columns.expect(source_bytes);
     }
 
-    fn push(&mut self, row: Option<(&[u8], &Tokens)>) {
-        self.lengths.push(row.map(|(_, tokens)| {
-            self.columns.extend(tokens);
-            tokens.len()
-        }));
+    fn push(&mut self, _: &[u8], tokens: &Tokens) -> Result<(), OutOfMemory> {
+        self.columns.extend(tokens).map(|()| self.lengths.push(Some(tokens.len())))
+    }
+
+    fn push_null(&mut self) {
+        self.lengths.push(None);
     }
 
     fn finish(&mut self) -> Named<'_> {
-        let fields = self.chosen.iter().map(|&(name, column)| (name, self.columns.take(column)));
-        let nulls = self.lengths.iter().map(Option::is_some).collect();
-        let lengths = self.lengths.iter().map(|length| length.unwrap_or(0));
-        vec![("tokens", lists(structs(fields.collect(), None), lengths, Some(nulls)))]
+        let fields = self.chosen.iter().map(|(name, it)| (name.as_str(), self.columns.take(*it)));
+        let (lengths, nulls) = split(&self.lengths);
+        vec![("tokens", lists(structs(fields.collect(), None), lengths, nulls))]
     }
 }
 
-struct Counts {
-    options: Options,
-    columns: [Int32Builder; 4],
-}
+#[derive(Default)]
+struct Counts([Int32Builder; 4]);
 
 impl Results for Counts {
-    fn push(&mut self, row: Option<(&[u8], &Tokens)>) {
-        let counts = row.filter(|row| is_whole(row.1, self.options)).map(|row| row.1.line_counts());
+    fn push(&mut self, _: &[u8], tokens: &Tokens) -> Result<(), OutOfMemory> {
+        let counts = (!tokens.is_cut_short()).then(|| tokens.line_counts());
         let counts = counts.map(|it| [it.code, it.comment, it.docstring, it.blank]);
-        for (index, column) in self.columns.iter_mut().enumerate() {
+        for (index, column) in self.0.iter_mut().enumerate() {
             column.append_option(counts.map(|counts| counts[index] as i32));
         }
+        Ok(())
+    }
+
+    fn push_null(&mut self) {
+        self.0.iter_mut().for_each(Int32Builder::append_null);
     }
 
     fn finish(&mut self) -> Named<'_> {
-        let arrays = self.columns.iter_mut().map(|column| Arc::new(column.finish()) as ArrayRef);
+        let arrays = self.0.iter_mut().map(|column| Arc::new(column.finish()) as ArrayRef);
         ["code", "comment", "docstring", "blank"].into_iter().zip(arrays).collect()
     }
 }
 
 struct Stripped {
-    options: Options,
     what: Strip,
     form: Form,
-    sources: BinaryBuilder,
+    bytes: Vec<u8>,
+    lengths: Lengths,
 }
 
 impl Results for Stripped {
-    fn push(&mut self, row: Option<(&[u8], &Tokens)>) {
-        let row = row.filter(|row| is_whole(row.1, self.options));
-        self.sources
-            .append_option(row.map(|(source, tokens)| tokens.stripped_bytes(source, self.what)));
+    fn expect(&mut self, source_bytes: usize) {
+        self.bytes.reserve(source_bytes);
+    }
+
+    fn push(&mut self, source: &[u8], tokens: &Tokens) -> Result<(), OutOfMemory> {
+        let stripped =
+            (!tokens.is_cut_short()).then(|| tokens.try_stripped_bytes(source, self.what));
+        let stripped = stripped.transpose()?;
+        if let Some(stripped) = &stripped {
+            self.bytes.try_reserve(stripped.len())?;
+            self.bytes.extend_from_slice(stripped);
+        }
+        self.lengths.push(stripped.map(|it| it.len()));
+        Ok(())
+    }
+
+    fn push_null(&mut self) {
+        self.lengths.push(None);
     }
 
     fn finish(&mut self) -> Named<'_> {
-        let sources = self.sources.finish();
-        vec![(
-            "source",
-            if self.form == Form::Binary {
-                Arc::new(sources)
-            } else {
-                Arc::new(StringArray::from(sources))
-            },
-        )]
+        let ((lengths, nulls), bytes) = (split(&self.lengths), std::mem::take(&mut self.bytes));
+        let sources = BinaryArray::new(OffsetBuffer::from_lengths(lengths), bytes.into(), nulls);
+        match self.form {
+            Form::Binary => vec![("source", Arc::new(sources))],
+            Form::Text => vec![("source", Arc::new(StringArray::from(sources)))],
+        }
     }
 }

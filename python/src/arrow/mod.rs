@@ -1,9 +1,13 @@
 //! Tokens as Arrow columns, handed over through the Arrow PyCapsule interface.
 
+mod export;
 mod functions;
+mod request;
 mod scan;
 mod sources;
 mod token_columns;
+mod token_rows;
 
+pub use self::export::Column;
 pub use self::functions::{column_line_counts, column_strip, column_tokens};
 pub use self::scan::Scan;

@@ -1,28 +1,28 @@
 //! Reads a column of sources of any string or binary type, and cuts it into pieces of work.
 
+use std::io::ErrorKind;
+use std::iter::from_fn;
 use std::sync::Arc;
 
 use arrow_array::cast::AsArray;
 use arrow_array::{Array, ArrayRef, BinaryArray, LargeBinaryArray};
+use arrow_buffer::NullBuffer;
 use arrow_schema::DataType;
-use pylex::Tokens;
+use pylex::batch::FileError;
+use pylex::{Lexer, OutOfMemory, Tokens};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 
-use crate::options::Options;
-
 /// The most bytes of one source. Its text and its tokens then fit Arrow's 32-bit offsets.
 const MAX_SOURCE_LEN: usize = 1 << 30;
-/// The most errors that one source reports, for the same reason.
-pub const MAX_ERRORS: usize = 1 << 20;
 
 /// A piece ends once it has this many bytes or rows. Each becomes one chunk of the result, which
 /// keeps offsets far from overflowing, however large the column.
 pub const PIECE_BYTES: usize = 1 << 20;
 const PIECE_ROWS: usize = 1 << 16;
 
-/// A null is `None`.
-pub type Piece<'a> = Vec<Option<&'a [u8]>>;
+/// The class of the entry that counts the errors past the cap.
+pub const OMITTED: &str = "Omitted";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Form {
@@ -30,43 +30,94 @@ pub enum Form {
     Binary,
 }
 
-/// Strings are held as bytes too: nothing has checked that they are UTF-8, and Spark's need not be.
+impl Form {
+    fn of(data_type: &DataType) -> Option<Self> {
+        use DataType::*;
+        match data_type {
+            Utf8 | LargeUtf8 | Utf8View | Null => Some(Self::Text),
+            Binary | LargeBinary | BinaryView => Some(Self::Binary),
+            Dictionary(_, values) if !matches!(**values, Dictionary(..)) => Self::of(values),
+            _ => None,
+        }
+    }
+}
+
 pub struct Sources {
     pub form: Form,
-    chunks: Vec<ArrayRef>,
+    chunks: Vec<Chunk>,
+}
+
+struct Chunk {
+    len: usize,
+    nulls: Option<NullBuffer>,
+    /// Strings are held as bytes too: nothing has checked that they are UTF-8, and Spark's need not be.
+    values: ArrayRef,
+    /// For a dictionary, the index of each row in `values`.
+    keys: Option<Vec<usize>>,
+}
+
+/// Some rows in a row, which may lie in several chunks.
+#[derive(Clone, Copy, Default)]
+pub struct Piece {
+    chunk: usize,
+    row: usize,
+    len: usize,
 }
 
 impl Sources {
     pub fn new(chunks: &[ArrayRef], data_type: &DataType) -> PyResult<Self> {
-        let form = match data_type {
-            DataType::Utf8 | DataType::LargeUtf8 | DataType::Utf8View | DataType::Null => {
-                Form::Text
-            }
-            DataType::Binary | DataType::LargeBinary | DataType::BinaryView => Form::Binary,
-            other => {
-                let message = format!("sources must be a string or binary column, not {other}");
-                return Err(PyTypeError::new_err(message));
-            }
-        };
-        Ok(Self { form, chunks: chunks.iter().map(as_binary).collect() })
+        let refusal = || format!("sources must be a string or binary column, not {data_type}");
+        let form = Form::of(data_type).ok_or_else(|| PyTypeError::new_err(refusal()))?;
+        Ok(Self { form, chunks: chunks.iter().map(Chunk::new).collect() })
     }
 
-    pub fn pieces(&self) -> impl Iterator<Item = Piece<'_>> + Send {
-        let mut rows = self
-            .chunks
-            .iter()
-            .flat_map(|chunk| (0..chunk.len()).map(move |index| row(chunk, index)));
-        std::iter::from_fn(move || {
-            let (mut piece, mut bytes) = (Vec::new(), 0);
+    pub fn pieces(self: Arc<Self>) -> impl Iterator<Item = Piece> + Send {
+        let (mut chunk, mut row) = (0, 0);
+        from_fn(move || {
+            let (mut piece, mut bytes) = (Piece { chunk, row, len: 0 }, 0);
             while bytes < PIECE_BYTES
-                && piece.len() < PIECE_ROWS
-                && let Some(row) = rows.next()
+                && piece.len < PIECE_ROWS
+                && let Some(current) = self.chunks.get(chunk)
             {
-                bytes += row.map_or(0, <[u8]>::len);
-                piece.push(row);
+                if row == current.len {
+                    (chunk, row) = (chunk + 1, 0);
+                } else {
+                    bytes += current.row(row).map_or(0, <[u8]>::len);
+                    (piece.len, row) = (piece.len + 1, row + 1);
+                }
             }
-            (!piece.is_empty()).then_some(piece)
+            (piece.len > 0).then_some(piece)
         })
+    }
+
+    /// A null is `None`.
+    pub fn rows(&self, piece: Piece) -> Vec<Option<&[u8]>> {
+        let chunks = self.chunks[piece.chunk..].iter().enumerate();
+        let rows = chunks.flat_map(|(index, chunk)| {
+            (if index == 0 { piece.row } else { 0 }..chunk.len).map(|row| chunk.row(row))
+        });
+        rows.take(piece.len).collect()
+    }
+}
+
+impl Chunk {
+    fn new(array: &ArrayRef) -> Self {
+        let dictionary = array.as_any_dictionary_opt();
+        let values = dictionary.map_or(array, |it| it.values());
+        // With no values every row is null, and `normalized_keys` would panic.
+        let keys = dictionary.filter(|_| !values.is_empty()).map(|it| it.normalized_keys());
+        Self { len: array.len(), nulls: array.logical_nulls(), values: as_binary(values), keys }
+    }
+
+    fn row(&self, row: usize) -> Option<&[u8]> {
+        let (values, index) = (&self.values, self.keys.as_ref().map_or(row, |keys| keys[row]));
+        match values.data_type() {
+            _ if self.nulls.as_ref().is_some_and(|nulls| nulls.is_null(row)) => None,
+            DataType::Binary => Some(values.as_binary::<i32>().value(index)),
+            DataType::LargeBinary => Some(values.as_binary::<i64>().value(index)),
+            DataType::BinaryView => Some(values.as_binary_view().value(index)),
+            _ => None,
+        }
     }
 }
 
@@ -79,28 +130,45 @@ fn as_binary(chunk: &ArrayRef) -> ArrayRef {
     }
 }
 
-fn row(chunk: &ArrayRef, index: usize) -> Option<&[u8]> {
-    match chunk.data_type() {
-        _ if chunk.is_null(index) => None,
-        DataType::Binary => Some(chunk.as_binary::<i32>().value(index)),
-        DataType::LargeBinary => Some(chunk.as_binary::<i64>().value(index)),
-        DataType::BinaryView => Some(chunk.as_binary_view().value(index)),
-        _ => None,
+/// Why a source has no result at all.
+pub struct Refusal {
+    pub class: &'static str,
+    pub message: String,
+}
+
+impl From<OutOfMemory> for Refusal {
+    fn from(error: OutOfMemory) -> Self {
+        Self { class: "MemoryError", message: error.to_string() }
     }
 }
 
-/// Fails with a message if the source is a string that is not UTF-8, or is too long for a row.
-pub fn lex_row(source: &[u8], form: Form, options: Options) -> Result<Tokens<'_>, String> {
+impl From<&FileError> for Refusal {
+    fn from(error: &FileError) -> Self {
+        match error.cause.kind() {
+            ErrorKind::OutOfMemory => OutOfMemory.into(),
+            _ => Self { class: "OSError", message: error.reason() },
+        }
+    }
+}
+
+/// Besides what the lexer refuses, it fails on a string that is not UTF-8 or too long for a row.
+pub fn lex_row(source: &[u8], form: Form, lexer: Lexer) -> Result<Tokens<'_>, Refusal> {
+    let invalid = |message| Refusal { class: "ValueError", message };
     let within_limit = |len| match len {
         ..=MAX_SOURCE_LEN => Ok(()),
-        _ => Err(format!("source is larger than the limit of {MAX_SOURCE_LEN} bytes for Arrow")),
+        _ => Err(invalid(format!(
+            "source is larger than the limit of {MAX_SOURCE_LEN} bytes for Arrow"
+        ))),
     };
     within_limit(source.len())?;
     let tokens = match form {
-        Form::Binary => options.lexer.lex_bytes(source),
-        Form::Text => options
-            .lexer
-            .lex(simdutf8::compat::from_utf8(source).map_err(|error| error.to_string())?),
+        Form::Binary => lexer.lex_bytes(source),
+        Form::Text => {
+            lexer.lex(simdutf8::compat::from_utf8(source).map_err(|it| invalid(it.to_string()))?)
+        }
     };
-    within_limit(tokens.source().len()).map(|()| tokens)
+    match tokens.refusal() {
+        Some(error) => Err(Refusal { class: error.class.name(), message: error.kind.to_string() }),
+        None => within_limit(tokens.source().len()).map(|()| tokens),
+    }
 }

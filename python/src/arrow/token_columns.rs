@@ -2,9 +2,10 @@
 
 use std::sync::{Arc, LazyLock};
 
-use arrow_array::{ArrayRef, DictionaryArray, Int8Array, Int32Array, StringArray};
-use arrow_buffer::{BooleanBuffer, OffsetBuffer};
-use pylex::{Keyword, Kind, Position, Tokens};
+use arrow_array::{ArrayRef, DictionaryArray, Int8Array, Int32Array, StringArray, StructArray};
+use arrow_buffer::{BooleanBuffer, NullBuffer, OffsetBuffer};
+use arrow_schema::Field;
+use pylex::{Keyword, Kind, OutOfMemory, Position, Tokens};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
@@ -47,6 +48,8 @@ impl Attribute {
 /// The type of a row that stands for an error. Its key follows those of the kinds.
 const ERROR_TYPE: &str = "ERROR";
 const NO_KEYWORD: i8 = 2;
+/// Most tokens are no longer, and a copy of fixed size is faster than one that fits.
+const USUAL: usize = 32;
 
 static TYPES: LazyLock<ArrayRef> = LazyLock::new(|| {
     Arc::new(StringArray::from_iter_values(
@@ -102,7 +105,30 @@ impl TokenColumns {
         self.text.len()
     }
 
-    pub fn extend(&mut self, tokens: &Tokens) {
+    /// Makes room for the tokens and the errors of a source, so that adding them cannot abort.
+    fn reserve(&mut self, tokens: &Tokens) -> Result<(), OutOfMemory> {
+        use Attribute::*;
+        let rows = tokens.len() + tokens.errors().len() + 1;
+        let room = |is_chosen| if is_chosen { rows } else { 0 };
+        self.types.try_reserve(room(self.has(Type)))?;
+        self.exact_types.try_reserve(room(self.has(ExactType)))?;
+        self.keywords.try_reserve(room(self.has(Keyword)))?;
+        self.bytes[0].try_reserve(room(self.has(StartByte)))?;
+        self.bytes[1].try_reserve(room(self.has(EndByte)))?;
+        if self.has(Text) {
+            self.text_offsets.try_reserve(rows)?;
+            self.text.try_reserve(text_room(tokens))?;
+        }
+        if self.has_positions() {
+            self.positions.iter_mut().try_for_each(|column| column.try_reserve(rows))?;
+            tokens.index_rows()?;
+        }
+        Ok(())
+    }
+
+    /// Adds all the tokens, or none.
+    pub fn extend(&mut self, tokens: &Tokens) -> Result<(), OutOfMemory> {
+        self.reserve(tokens)?;
         let (kinds, starts, ends) = tokens.columns();
         if self.has(Attribute::Type) {
             self.types.extend(tokens.iter().map(|token| token.kind.generic() as i8));
@@ -139,14 +165,12 @@ impl TokenColumns {
             }
         }
         self.len += tokens.len();
+        Ok(())
     }
 
     fn extend_text(&mut self, tokens: &Tokens) {
-        // Most tokens are short, and a copy of fixed size is faster than one that fits.
-        const USUAL: usize = 32;
         let (source, mut end) = (tokens.source().as_bytes(), self.text.len());
-        let encoding = tokens.encoding().map_or(0, |encoding| encoding.name().len());
-        self.text.resize(end + source.len() + encoding + USUAL, 0);
+        self.text.resize(end + text_room(tokens), 0);
         let text = &mut self.text[..];
         self.text_offsets.extend(tokens.iter().map(|token| {
             let (span, out) = (token.span(), &mut text[end..]);
@@ -211,6 +235,19 @@ impl TokenColumns {
             Attribute::EndByte => numbers(&mut self.bytes[1]),
         }
     }
+}
+
+fn text_room(tokens: &Tokens) -> usize {
+    tokens.source().len() + tokens.encoding().map_or(0, |encoding| encoding.name().len()) + USUAL
+}
+
+pub type Named<'a> = Vec<(&'a str, ArrayRef)>;
+
+pub fn structs(fields: Named, nulls: Option<NullBuffer>) -> ArrayRef {
+    let field =
+        |(name, array): &(&str, ArrayRef)| Field::new(*name, array.data_type().clone(), true);
+    let schema = fields.iter().map(field).collect();
+    Arc::new(StructArray::new(schema, fields.into_iter().map(|entry| entry.1).collect(), nulls))
 }
 
 /// Checks that some columns were chosen, and none twice.
