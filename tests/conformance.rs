@@ -37,7 +37,7 @@ fn first_error(errors: &[Error], want: &Value) -> Value {
 
 #[test]
 fn cases_give_cpythons_tokens_and_errors() {
-    let (cases, mut runs) = (cases(), 0);
+    let (cases, mut runs, mut skipped) = (cases(), 0, 0);
     for (target, want) in expected("cases") {
         for mode in text(&want["modes"]).split(' ').map(|name| name.parse().unwrap()) {
             runs += 1;
@@ -46,7 +46,10 @@ fn cases_give_cpythons_tokens_and_errors() {
             let rows: Vec<_> = tokens.located().map(|it| spell(&tokens, it, mode)).collect();
             let got = match want["tokens"] {
                 // CPython is no guide here.
-                Value::Null if want["error"].is_null() => continue,
+                Value::Null if want["error"].is_null() => {
+                    skipped += 1;
+                    continue;
+                }
                 Value::Null => Value::Null,
                 Value::Number(_) => json!(crc32(&rows.join("\n"))),
                 _ => json!(rows),
@@ -57,6 +60,7 @@ fn cases_give_cpythons_tokens_and_errors() {
     }
     let all = cases.len() * Target::ALL.len() * Mode::ALL.len();
     assert_eq!(runs, all, "the cases have changed: run scripts/record/expectations.py");
+    assert!(skipped < runs / 50, "{skipped} of {runs} were skipped");
 }
 
 fn tables(key: &str) -> Vec<(Target, Value)> {

@@ -12,8 +12,11 @@ CASES = Path(__file__).parents[2] / "tests" / "cases"
 
 @pytest.fixture(scope="session")
 def cases():
-    lines = [line for path in CASES.glob("*.jsonl") for line in path.read_bytes().splitlines()]
-    return {case["name"]: case["source"].encode("latin-1") for case in map(json.loads, lines)}
+    return {
+        f"{path.stem}.{case['name']}": case["source"].encode("latin-1")
+        for path in CASES.glob("*.jsonl")
+        for case in map(json.loads, path.read_bytes().splitlines())
+    }
 
 
 @pytest.fixture(scope="session")

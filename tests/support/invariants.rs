@@ -173,18 +173,20 @@ pub fn recovery_is_sound(lexer: Lexer, source: &[u8]) {
 }
 
 /// Both kinds of untokenize give source that lexes back to the same kinds and texts.
-pub fn untokenize_round_trips(lexer: Lexer, source: &str) {
+/// Returns `false` for a faulty source, of which nothing is promised.
+pub fn untokenize_round_trips(lexer: Lexer, source: &str) -> bool {
     let lexer = lexer.input(Input::File);
     let pairs = |tokens: &Tokens| -> Vec<(Kind, String)> {
         tokens.iter().map(|token| (token.kind.generic(), tokens.text(token).to_owned())).collect()
     };
     let tokens = lexer.lex(source);
     if !tokens.errors().is_empty() {
-        return;
+        return false;
     }
     let placed =
         tokens.located().map(|it| (it.token.kind, tokens.text(it.token), it.start..it.end));
     for written in [pylex::untokenize(placed), pylex::untokenize_pairs(pairs(&tokens))] {
         assert_eq!(pairs(&lexer.lex(&written)), pairs(&tokens), "{source:?} became {written:?}");
     }
+    true
 }

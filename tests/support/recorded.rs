@@ -30,7 +30,12 @@ pub fn cases() -> BTreeMap<String, Vec<u8>> {
             for case in json_lines(&fs::read_to_string(&path).unwrap()) {
                 let name =
                     format!("{}.{}", path.file_stem().unwrap().display(), text(&case["name"]));
-                cases.insert(name, text(&case["source"]).chars().map(|byte| byte as u8).collect());
+                let source = text(&case["source"]).chars().map(|byte| byte as u8).collect();
+                assert!(
+                    cases.insert(name, source).is_none(),
+                    "two cases are named {}",
+                    case["name"]
+                );
             }
         }
     }
