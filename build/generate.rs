@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::grammar::{Grammar, Operator, Token};
+use crate::grammar::{Grammar, Keyword, Operator, Token};
 
 /// The `Kind` enum, with its names, its numbers on each target and the operator table.
 pub fn kinds(grammar: &Grammar) -> String {
@@ -51,24 +51,48 @@ fn number(grammar: &Grammar, token: &Token, target: usize) -> Option<usize> {
     present.position(|other| other.name == token.name)
 }
 
-/// The keyword table, and for each first byte a bit set of the lengths that keywords have.
+/// The `Word` enum, with its phf table and the multiplier of the shortcut through that.
 pub fn keywords(grammar: &Grammar) -> String {
     let mut table = phf_codegen::Map::new();
-    let mut lengths = [0_u32; 256];
-    for keyword in &grammar.keywords {
-        let status = if keyword.soft { "Soft" } else { "Hard" };
-        let entry = format!(
-            "Entry {{ status: Keyword::{status}, begins_statement: {}, targets: Targets({}) }}",
-            keyword.begins_statement, keyword.targets
+    let (mut variants, mut all, mut rows) = (String::new(), String::new(), String::new());
+    for keyword @ Keyword { word, soft, begins_statement, targets } in &grammar.keywords {
+        let (variant, status) = (keyword.variant(), if *soft { "Soft" } else { "Hard" });
+        table.entry(word.as_str(), format!("Word::{variant}"));
+        variants += &format!("/// `{word}`\n{variant},\n");
+        all += &format!("Word::{variant},");
+        rows += &format!(
+            "WordInfo {{ spelling: {word:?}, status: Keyword::{status},
+            begins_statement: {begins_statement}, targets: Targets({targets}) }},\n"
         );
-        table.entry(keyword.word.as_str(), entry);
-        lengths[usize::from(keyword.word.as_bytes()[0])] |= 1 << keyword.word.len();
     }
+    let pack =
+        |it: &Keyword| it.word.bytes().rfold(0, |packed, byte| packed << 8 | u64::from(byte));
+    let packed = Vec::from_iter(grammar.keywords.iter().map(pack));
     format!(
-        "static KEYWORDS: phf::Map<&str, Entry> = {};
-        static LENGTHS_BY_FIRST_BYTE: [u32; 256] = {lengths:?};",
-        table.build()
+        "/// A hard or a soft keyword.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[non_exhaustive]
+        #[repr(u8)]
+        pub enum Word {{ {variants} }}
+        const WORDS: [Word; {count}] = [{all}];
+        static WORD_INFO: [WordInfo; {count}] = [{rows}];
+        static KEYWORDS: phf::Map<&str, Word> = {table};
+        const PACKED_SPELLINGS: [u64; {count}] = {packed:?};
+        const MULTIPLIER: u64 = {multiplier};",
+        count = packed.len(),
+        table = table.build(),
+        multiplier = separating_multiplier(&packed),
     )
+}
+
+/// The first of a fixed series by which all the products differ in their top byte.
+fn separating_multiplier(keys: &[u64]) -> u64 {
+    let separates = |multiplier: &u64| {
+        BTreeSet::from_iter(keys.iter().map(|key| key.wrapping_mul(*multiplier) >> 56)).len()
+            == keys.len()
+    };
+    let mut series = (1_u64..).map(|index| index.wrapping_mul(0x9E37_79B9_7F4A_7C15));
+    series.find(separates).expect("the series is endless")
 }
 
 /// What the block scan must know of operators: those of one byte, and how longer ones begin.

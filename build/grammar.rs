@@ -29,6 +29,16 @@ pub struct Keyword {
     pub targets: Targets,
 }
 
+impl Keyword {
+    /// Its name in the enum `Word`.
+    pub fn variant(&self) -> String {
+        match self.word.as_str() {
+            "_" => "Underscore".into(),
+            word => word[..1].to_uppercase() + &word[1..],
+        }
+    }
+}
+
 /// Fails with the number of the first bad line and what is wrong with it.
 pub fn parse(text: &str) -> Result<Grammar, (usize, String)> {
     let mut grammar = Grammar::default();
@@ -116,6 +126,9 @@ impl Grammar {
         let word = unquote(quoted, |c| c.is_ascii_alphabetic() || c == '_')?;
         if self.keywords.iter().any(|keyword| keyword.word == word) {
             return Err(format!("duplicate keyword {quoted}"));
+        }
+        if word.len() > 8 {
+            return Err(format!("{quoted} is longer than the eight bytes that a look-up reads"));
         }
         self.keywords.push(Keyword { word, soft, begins_statement, targets });
         Ok(())

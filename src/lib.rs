@@ -42,7 +42,7 @@ pub mod cli;
 pub use language::error::{
     Error, ErrorClass, ErrorKind, MAX_ERRORS, MAX_SOURCE_LEN, Warning, WarningKind,
 };
-pub use language::keyword::Keyword;
+pub use language::keyword::{Keyword, Word};
 pub use language::literal::{Literal, NumberForm};
 pub use language::options::{Input, Mode, Target, UnknownName, UnusedOption};
 pub use language::token::{Kind, Position, Token};
@@ -51,6 +51,7 @@ pub use machine::memory::OutOfMemory;
 pub use machine::vector::Level;
 pub use source::encoding::{Encoding, detect_encoding};
 pub use tokens::located::Located;
+pub use tokens::words::Words;
 pub use tokens::{Iter, Tokens};
 pub use tools::{LineCounts, Strip, untokenize, untokenize_pairs};
 

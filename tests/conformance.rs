@@ -3,7 +3,7 @@
 #[path = "support/recorded.rs"]
 mod recorded;
 
-use pylex::{Error, Input, Keyword, Kind, Lexer, Located, Mode, Target, Tokens};
+use pylex::{Error, Input, Keyword, Kind, Lexer, Located, Mode, Target, Tokens, Word};
 use serde_json::{Value, json};
 
 use recorded::{cases, expected, text};
@@ -106,7 +106,22 @@ fn keywords_and_soft_keywords() {
             let tokens = Lexer::new().target(target).lex(&source);
             let found = tokens.iter().filter(|&token| tokens.keyword(token) == Some(status));
             assert_eq!(Value::from_iter(found.map(|it| tokens.text(it))), want, "{target}");
+            let words = tokens.words().flatten().filter(|word| word.status() == status);
+            assert_eq!(Value::from_iter(words.map(Word::name)), want, "{target}");
         }
+    }
+}
+
+#[test]
+fn words_can_be_folded_from_any_token() {
+    let source = "if x: nonlocals, continue_ = f'if{not y}', None\n".repeat(40);
+    let tokens = pylex::tokenize(&source).unwrap();
+    let all = Vec::from_iter(tokens.iter().map(|token| tokens.word(token)));
+    assert_eq!(all.iter().flatten().count(), 3 * 40);
+    for skipped in [0, 1, 255, 256, 257, all.len()] {
+        let mut folded = Vec::new();
+        tokens.words().skip(skipped).for_each(|word| folded.push(word));
+        assert_eq!(folded, all[skipped..]);
     }
 }
 

@@ -20,6 +20,7 @@ fn a_bad_line_is_named() {
         ("MINUS ''", "single quotes"),
         ("MINUS 'a'", "single quotes"),
         ("keyword 'a-b'", "single quotes"),
+        ("keyword 'otherwise'", "eight bytes"),
         ("keyword 'def' expression", "expected a token"),
         ("MINUS '-' '--'", "expected a token"),
         ("MINUS '-' 3.99..", "no target 3.99"),

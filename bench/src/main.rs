@@ -44,6 +44,8 @@ fn cases() -> Vec<Case> {
         case("module", |source| count(&Lexer::new().mode(Mode::Tokenize).lex(source))),
         case("positions", positions),
         case("keywords", keywords),
+        case("words", |source| lex(source).words().filter(Option::is_some).count()),
+        case("words-for", words_in_a_loop),
         case("untokenize", untokenize),
     ];
     for (suffix, recover) in [("strict", false), ("recover", true)] {
@@ -86,6 +88,15 @@ fn positions(source: &str) -> usize {
 fn keywords(source: &str) -> usize {
     let tokens = lex(source);
     tokens.iter().filter(|&token| tokens.keyword(token).is_some()).count()
+}
+
+/// Reads the kind and the word of each token, as a parser would.
+fn words_in_a_loop(source: &str) -> usize {
+    let (tokens, mut sum) = (lex(source), 0);
+    for (token, word) in tokens.iter().zip(tokens.words()) {
+        sum += word.map_or(token.kind as usize, |word| word as usize);
+    }
+    sum
 }
 
 fn reader(lexer: Lexer, source: &str) -> usize {

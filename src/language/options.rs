@@ -65,7 +65,7 @@ pub(crate) struct Targets(pub(crate) u8);
 
 impl Targets {
     #[inline]
-    pub(crate) fn contains(self, target: Target) -> bool {
+    pub(crate) const fn contains(self, target: Target) -> bool {
         self.0 >> target as u8 & 1 == 1
     }
 }

@@ -149,6 +149,20 @@ impl Token {
     pub fn span(self) -> Range<usize> {
         self.start as usize..self.end as usize
     }
+
+    /// Its text, borrowed from the `source` that was lexed.
+    ///
+    /// ```
+    /// fn names(source: &str) -> Vec<&str> {
+    ///     let tokens = pylex::Lexer::new().lex(source);
+    ///     tokens.iter().filter(|it| it.kind == pylex::Kind::NAME).map(|it| it.text(source)).collect()
+    /// }
+    /// assert_eq!(names("total = price * 2"), ["total", "price"]);
+    /// ```
+    #[inline]
+    pub fn text(self, source: &str) -> &str {
+        &source[self.span()]
+    }
 }
 
 /// A place in the source, counted as the `tokenize` module does.
@@ -158,4 +172,11 @@ pub struct Position {
     pub row: usize,
     /// Code points from the start of the line, from 0.
     pub column: usize,
+}
+
+/// `row:column`
+impl fmt::Display for Position {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(&format!("{}:{}", self.row, self.column))
+    }
 }

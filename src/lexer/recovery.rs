@@ -11,7 +11,7 @@
 use super::engine::Engine;
 use super::layout::{Plan, Unclosed};
 use crate::language::dialect::Dialect;
-use crate::language::keyword::begins_statement;
+use crate::language::keyword::Word;
 use crate::language::token::{Kind, Token};
 use crate::source::Source;
 use crate::tokens::output::Output;
@@ -141,7 +141,8 @@ impl Statements<'_> {
         matches!(first.kind, Kind::DEDENT | Kind::ENDMARKER)
             || (column <= self.indent && !first.kind.is_closer())
             || previous == Kind::COLON
-            || begins_statement(&self.text[first.span()], self.dialect.target)
+            || Word::of(first.text(self.text), self.dialect.target)
+                .is_some_and(Word::begins_statement)
     }
 
     /// The survey has matched the brackets, and made ERRORTOKEN of those that do not fit.

@@ -42,6 +42,11 @@ impl Level {
     }
 
     #[inline]
+    pub(crate) fn instructions_or_baseline(self) -> fearless_simd::Level {
+        self.best_instructions().unwrap_or(fearless_simd::Level::baseline())
+    }
+
+    #[inline]
     fn instructions(self) -> Option<fearless_simd::Level> {
         use fearless_simd::Level as Set;
         match self {

@@ -3,6 +3,7 @@
 pub(crate) mod columns;
 pub(crate) mod located;
 pub(crate) mod output;
+pub(crate) mod words;
 
 use std::fmt;
 use std::iter::FusedIterator;
@@ -10,7 +11,6 @@ use std::ops::Range;
 
 use crate::language::dialect::Dialect;
 use crate::language::error::{Error, Warning};
-use crate::language::keyword::{self, Keyword};
 use crate::language::options::Target;
 use crate::language::token::{Kind, Position, Token};
 use crate::machine::memory::OutOfMemory;
@@ -118,6 +118,13 @@ impl<'a> Tokens<'a> {
         self.source.text()
     }
 
+    /// [`Self::source`] for as long as the input lives, unless it had to be decoded or buffered.
+    /// With [`Token::text`], it gives text that outlives the tokens.
+    #[inline]
+    pub fn borrowed_source(&self) -> Option<&'a str> {
+        self.source.borrowed_text()
+    }
+
     /// Where [`Self::source`] starts in the text of the whole stream. It is 0 for other input.
     pub fn origin(&self) -> usize {
         self.source.origin()
@@ -134,22 +141,13 @@ impl<'a> Tokens<'a> {
     }
 
     /// The text of a token, as in the source. That of ENCODING is the name of the encoding.
+    /// [`Token::text`] borrows from the source instead of the tokens.
     #[inline]
     pub fn text(&self, token: Token) -> &str {
         match (token.kind, self.encoding()) {
             (Kind::ENCODING, Some(encoding)) => encoding.name(),
             _ => &self.source()[token.span()],
         }
-    }
-
-    /// Whether a token is a keyword of the target.
-    #[inline(always)]
-    pub fn keyword(&self, token: Token) -> Option<Keyword> {
-        let first_byte =
-            self.source().as_bytes().get(token.span().start).copied().unwrap_or_default();
-        let is_candidate =
-            (token.kind == Kind::NAME) & keyword::could_be(first_byte, token.span().len());
-        if is_candidate { keyword::status(self.text(token), self.dialect.target) } else { None }
     }
 
     /// The physical lines that a token lies on, as in `TokenInfo.line`.
@@ -249,6 +247,17 @@ impl<'a> Tokens<'a> {
         Ok(Tokens { source: source.try_into_owned()?, output, dialect })
     }
 }
+
+/// Equal tokens, findings and text, whatever options gave them.
+impl PartialEq<Tokens<'_>> for Tokens<'_> {
+    fn eq(&self, other: &Tokens) -> bool {
+        self.output == other.output
+            && (self.source(), self.origin(), self.encoding())
+                == (other.source(), other.origin(), other.encoding())
+    }
+}
+
+impl Eq for Tokens<'_> {}
 
 impl fmt::Debug for Tokens<'_> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -115,6 +115,8 @@ pub fn levels_agree(lexer: Lexer, source: &[u8]) {
             "{level:?} on {:?}",
             tokens.source()
         );
+        let (words, want) = (tokens.iter().map(|it| tokens.word(it)), expected.words());
+        assert!(words.eq(want.clone()) && tokens.words().eq(want), "{:?}", tokens.source());
     }
 }
 

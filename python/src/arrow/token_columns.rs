@@ -56,9 +56,8 @@ static TYPES: LazyLock<ArrayRef> = LazyLock::new(|| {
         Kind::ALL.iter().map(|kind| kind.name()).chain([ERROR_TYPE]),
     ))
 });
-static KEYWORDS: LazyLock<ArrayRef> = LazyLock::new(|| {
-    Arc::new(StringArray::from_iter_values([Keyword::Hard, Keyword::Soft].map(Keyword::name)))
-});
+static KEYWORDS: LazyLock<ArrayRef> =
+    LazyLock::new(|| Arc::new(StringArray::from_iter_values(Keyword::ALL.map(Keyword::name))));
 
 /// The vectors of columns that were not chosen stay empty.
 #[derive(Default)]
@@ -137,9 +136,8 @@ impl TokenColumns {
             self.exact_types.extend_from_slice(bytemuck::cast_slice(kinds));
         }
         if self.has(Attribute::Keyword) {
-            self.keywords.extend(
-                tokens.iter().map(|token| tokens.keyword(token).map_or(NO_KEYWORD, |it| it as i8)),
-            );
+            self.keywords
+                .extend(tokens.words().map(|word| word.map_or(NO_KEYWORD, |it| it.status() as i8)));
         }
         if self.has(Attribute::Text) {
             self.extend_text(tokens);
