@@ -26,6 +26,40 @@ static PAGES: [u16; 1024] = {
     pages
 };
 
+/// Bit `n` of entry `byte` is set if `byte`, followed by one whose low six bits are `n`, begins only
+/// characters that can start a name on every target. Entries for other than first bytes are all set.
+static SURE_LETTERS: [u64; 256] = {
+    let mut table = [u64::MAX; 256];
+    let (mut pair, mut run) = (0xC0 * 64, 0);
+    while pair < 256 * 64 {
+        // Two bytes are one character, or the start of 64 in three bytes. Longer ones are not sure.
+        let (first, count) =
+            if pair < 0xE0 * 64 { (pair & 0x7FF, 1) } else { ((pair & 0x3FF) << 6, 64) };
+        if RUNS[run].0 > first {
+            run = 0;
+        }
+        while RUNS[run + 1].0 <= first {
+            run += 1;
+        }
+        let is_sure =
+            RUNS[run].1 & ON_EVERY_TARGET == ON_EVERY_TARGET && RUNS[run + 1].0 >= first + count;
+        if !is_sure || pair >= 0xF0 * 64 {
+            table[pair as usize / 64] &= !(1 << (pair % 64));
+        }
+        pair += 1;
+    }
+    table
+};
+const ON_EVERY_TARGET: u16 =
+    (STARTS_NAME | CONTINUES_NAME) * (((1 << (3 * Target::ALL.len())) - 1) / 7);
+
+/// A shortcut through [`first_invalid_in_name`] that decodes nothing. It knows most letters.
+#[inline]
+pub(crate) fn is_surely_name(name: &[u8]) -> bool {
+    let is_sure = |pair: &[u8]| SURE_LETTERS[usize::from(pair[0])] >> (pair[1] % 64);
+    name.windows(2).fold(1, |all, pair| all & is_sure(pair)) == 1
+}
+
 fn has(character: char, flag: u16, target: Target) -> bool {
     let code = u32::from(character);
     let begun = |&(first, _): &(u32, u16)| first <= code;
@@ -47,4 +81,16 @@ pub(crate) fn first_invalid_in_name(name: &str, target: Target) -> Option<(usize
         let flag = if offset == 0 { STARTS_NAME } else { CONTINUES_NAME };
         !character.is_ascii() && !has(character, flag, target)
     })
+}
+
+#[test]
+fn the_shortcut_passes_only_letters() {
+    let is_sure = |it: &char| !it.is_ascii() && is_surely_name(it.to_string().as_bytes());
+    let sure = Vec::from_iter((char::MIN..=char::MAX).filter(is_sure));
+    assert!("éπжあ中한".chars().filter(|it| sure.contains(it)).count() >= 5);
+    for &target in Target::ALL {
+        let is_letter =
+            |&it: &char| has(it, STARTS_NAME, target) && has(it, CONTINUES_NAME, target);
+        assert!(sure.iter().all(is_letter));
+    }
 }

@@ -5,7 +5,7 @@ use fearless_simd::Simd;
 use super::numbers::touches_word;
 use super::rules::Rule;
 use crate::language::token::Kind;
-use crate::language::unicode::first_invalid_in_name;
+use crate::language::unicode::{first_invalid_in_name, is_surely_name};
 use crate::lexer::quotes::{Ending, Quotes};
 use crate::machine::vector::find;
 use crate::source::window::Window;
@@ -50,5 +50,6 @@ pub(super) fn string_end<S: Simd>(simd: S, bytes: &[u8], quote: usize) -> Option
 #[inline(never)]
 fn is_valid_name(window: &Window, start: usize, end: usize) -> bool {
     !window.dialect.checks_names()
+        || is_surely_name(&window.bytes[start..end])
         || first_invalid_in_name(window.text(start..end), window.dialect.target).is_none()
 }
