@@ -1,7 +1,7 @@
 //! The shortcut's first pass: bit masks that say where tokens lie, if they are all easy ones.
 //!
-//! Easy tokens are ASCII names, plain integers, operators of one byte and line ends. Every other
-//! token gets a bit in `hard`, on one of its bytes. A needless bit there costs only time.
+//! Easy tokens are ASCII names, numbers like `12` and `1.5`, operators of one byte and line ends.
+//! Every other token gets a bit in `hard`, on one of its bytes. A needless bit there costs only time.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{u8x16, u8x64};
@@ -118,6 +118,8 @@ struct Carry {
     dot: u64,
     leading_zero: u64,
     integer: u64,
+    point: u64,
+    fraction: u64,
     carriage_return: u64,
 }
 
@@ -188,15 +190,23 @@ fn classify_block<S: Simd>(simd: S, bytes: u8x64<S>, carry: &mut Carry) -> Block
     let after_word = after(word, &mut carry.word);
     let mut continues = word & after_word;
 
-    // Adding the first bit of a run of digits carries over to the byte that follows the run.
     let first_digit = digit & !after_word;
-    let (sum, overflow) = digit.overflowing_add(first_digit | carry.integer);
-    carry.integer = u64::from(overflow);
-    let after_integer = sum & !digit;
-    let leading_zero = first_digit & any_of(bytes, [b'0']);
+    let after_digits = after_run(digit, first_digit, &mut carry.integer);
+    // The digits that start a fraction. Few blocks have any, outside tables of numbers.
+    let (point, mut fraction, mut odd_float) = (after_digits & dot, 0, 0);
+    if point | carry.point | carry.fraction != 0 {
+        let after_point = after(point, &mut carry.point);
+        fraction = digit & after_point;
+        continues |= point | fraction;
+        odd_float = (after_point & word & !digit) // 1.e3
+            | (after_run(digit, fraction, &mut carry.fraction) & dot); // 1.2.3
+    }
+    let leading_zero = first_digit & !fraction & any_of(bytes, [b'0']);
+    let after_oddity = after(dot, &mut carry.dot) | after(leading_zero, &mut carry.leading_zero);
 
-    let hardens_previous = (after_integer & (word | dot)) // 1e3 1.5
-        | (digit & (after(dot, &mut carry.dot) | after(leading_zero, &mut carry.leading_zero))) // .5 01
+    let hardens_previous = odd_float
+        | (after_digits & word) // 1e3
+        | (digit & !fraction & after_oddity) // .5 01
         | (nibbles.members(EXTENDING) & after(nibbles.members(EXTENDABLE), &mut carry.extendable)) // ==
         | (hard & after_word); // b"
 
@@ -218,6 +228,15 @@ fn classify_block<S: Simd>(simd: S, bytes: u8x64<S>, carry: &mut Carry) -> Block
 #[inline(always)]
 fn after(mask: u64, carry: &mut u64) -> u64 {
     mask << 1 | std::mem::replace(carry, mask >> 63)
+}
+
+/// The bytes that follow the runs of `mask` which begin at `starts`. Adding its first bit to a run
+/// carries over to that byte.
+#[inline(always)]
+fn after_run(mask: u64, starts: u64, carry: &mut u64) -> u64 {
+    let (sum, overflow) = mask.overflowing_add(starts | *carry);
+    *carry = u64::from(overflow);
+    sum & !mask
 }
 
 /// A block, ready to be tested against an [`AsciiSet`] with one shuffle.
