@@ -3,7 +3,7 @@
 use std::fmt;
 
 use fearless_simd::prelude::*;
-use fearless_simd::u8x64;
+use fearless_simd::{u8x16, u8x64};
 
 /// How the scan runs. Every level gives the same tokens, and the best is the default, so only
 /// benchmarks and tests need to choose.
@@ -84,7 +84,10 @@ pub(crate) fn load_padded<S: Simd>(simd: S, bytes: &[u8], at: usize) -> u8x64<S>
 
 /// The mask of the bytes that equal one of `needles`.
 #[inline(always)]
-pub(crate) fn any_of<S: Simd, const N: usize>(block: u8x64<S>, needles: [u8; N]) -> u64 {
+pub(crate) fn any_of<S: Simd, V: SimdInt<S, Element = u8>, const N: usize>(
+    block: V,
+    needles: [u8; N],
+) -> u64 {
     let mut found = block.simd_eq(needles[0]);
     for &needle in &needles[1..] {
         found |= block.simd_eq(needle);
@@ -106,6 +109,17 @@ pub(crate) fn find<S: Simd, const N: usize>(
     while let Some(block) = bytes.get(from..from + BLOCK) {
         match any_of(u8x64::from_slice(simd, block), needles) {
             0 => from += BLOCK,
+            found => return from + first(found),
+        }
+    }
+    // What is left is short, but for a single line it is all there is.
+    const SMALL: usize = 16;
+    while from < bytes.len()
+        && let Some(last) = bytes.len().checked_sub(SMALL)
+    {
+        let at = from.min(last);
+        match any_of(u8x16::from_slice(simd, &bytes[at..at + SMALL]), needles) >> (from - at) {
+            0 => from = at + SMALL,
             found => return from + first(found),
         }
     }

@@ -127,12 +127,9 @@ static SET_BITS: [[u32; 8]; 256] = {
 /// As [`compress_offsets`], eight bits at a time.
 #[inline(always)]
 fn look_up_offsets<S: Simd>(simd: S, mask: u64, base: u32, out: &mut [u32]) {
-    let mut base = u32x8::splat(simd, base);
-    let mut count = 0;
-    for byte in mask.to_le_bytes() {
+    for (index, byte) in mask.to_le_bytes().into_iter().enumerate() {
+        let before = (mask & below(8 * index)).count_ones() as usize;
         let indices = u32x8::from_slice(simd, &SET_BITS[usize::from(byte)]);
-        (indices + base).store_slice(&mut out[count..count + 8]);
-        count += byte.count_ones() as usize;
-        base += 8;
+        (indices + base + 8 * index as u32).store_slice(&mut out[before..before + 8]);
     }
 }
