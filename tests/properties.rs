@@ -39,7 +39,7 @@ fn soup_of(pieces: Vec<Vec<u8>>, most: usize) -> impl Strategy<Value = Vec<u8>> 
     prop::collection::vec(prop::sample::select(pieces), 0..most).prop_map(|pieces| pieces.concat())
 }
 
-/// Soup of all pieces mostly fails early, so two narrower kinds reach deeper states.
+/// Soup of all pieces mostly fails early, so narrower kinds reach deeper states.
 fn source() -> impl Strategy<Value = Source> {
     let split = |pieces: &str| pieces.split('|').map(Vec::from).collect();
     prop_oneof![
@@ -47,6 +47,9 @@ fn source() -> impl Strategy<Value = Source> {
         3 => soup_of(split("x|x\n|if x:\n|\n|\r|\r\n| |  |\t|\x0C|\\\n|#c|# type: ignore|(|)|(1,\n2)|'''\n'''|'d'|def f():|;"), 24),
         3 => soup_of(split("f'|rf'|f'''|'|'''|{|{|}|}|{a}|{a:{b}}|{{|}}|:|a|\\|\\N{|\n|(|)| "), 12)
             .prop_map(|soup| [b"f'", &soup[..], b"'\n"].concat()),
+        2 => soup_of(split("{a}|{a}|{a!r}|{a:|{a[|{f(|]}|)}|}|{|:|1.5|.| |text|é|\\n|\\|\"|=|#|\t"), 10)
+            .prop_map(|soup| [b"f'", &soup[..], b"'\n"].concat()),
+        1 => soup_of(split("0|1|05|12|.|.|.|e|e+|j|_|x| |if|é"), 12),
         1 => prop::collection::vec(any::<u8>(), 0..100),
     ]
     .prop_map(Source)
@@ -67,6 +70,11 @@ proptest! {
     #[test]
     fn spans_are_sound(options: u8, Source(source) in source()) {
         invariants::spans_are_sound(lexer_for(options), &source);
+    }
+
+    #[test]
+    fn levels_agree(options: u8, Source(source) in source()) {
+        invariants::levels_agree(lexer_for(options), &source);
     }
 
     #[test]

@@ -6,6 +6,7 @@
 
 mod classify;
 mod emit;
+mod flat_templates;
 mod lexeme;
 mod null_bytes;
 mod numbers;

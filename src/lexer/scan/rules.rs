@@ -2,10 +2,23 @@
 
 use logos::Logos;
 
-use crate::language::literal::NumberForm;
+use crate::language::dialect::Dialect;
+use crate::language::literal::{Literal, NumberForm};
 use crate::language::token::Kind;
 
 include!(concat!(env!("OUT_DIR"), "/rules.rs"));
+
+impl Rule {
+    /// The kind of template that a match opens, if any.
+    #[inline(always)]
+    pub fn template(self, dialect: Dialect) -> Option<Literal> {
+        match self {
+            Rule::FString => Some(Literal::FString),
+            Rule::TString if dialect.has_t_strings() => Some(Literal::TString),
+            _ => None,
+        }
+    }
+}
 
 /// The rule that matches at `start`, and the end of the match.
 #[inline]

@@ -3,22 +3,19 @@
 //! Only the middle pass branches on what it reads, and only once for each hard token.
 
 use std::hint::select_unpredictable;
+use std::ops::Range;
 
 use fearless_simd::Simd;
 
 use super::classify::{CHUNK, Chunk, DECIDED};
 use super::emit::{Boundaries, emit};
 use super::lexeme::{comment_end, ordinary, string_end};
-use super::rules::longest_match;
+use super::rules::{Rule, longest_match};
 use crate::language::token::Kind;
 use crate::lexer::raw::RawTokens;
-use crate::machine::vector::{BLOCK, any_of, below, first, load, outlined};
-use crate::source::is_line_end;
+use crate::machine::vector::{BLOCK, below, first, outlined};
+use crate::source::line_end_len;
 use crate::source::window::Window;
-
-/// After this many comments in a row, the rest of them are taken a block at a time. That is twice as
-/// fast on a long run, but a little slower on a lone comment.
-const LONG_RUN: usize = 4;
 
 pub(super) struct Shortcut {
     chunk: Chunk,
@@ -32,13 +29,6 @@ enum Halt {
     Straddling(Kind, usize),
     /// The next token needs [`Scan::step`](super::Scan::step).
     Unusual,
-}
-
-/// How far a run of comments has been linked.
-enum Comments {
-    Until(usize),
-    /// Up to the one that starts here and reaches the last block.
-    ThenOpen(usize),
 }
 
 impl Shortcut {
@@ -62,6 +52,10 @@ impl Shortcut {
     ) -> bool {
         let chunk = &mut self.chunk;
         if *cursor >= chunk.start + chunk.len {
+            if starts_comment_line(window.bytes, *cursor) {
+                outlined!(simd, take_comment_lines(simd, window.bytes, cursor, raw));
+                return false;
+            }
             outlined!(simd, chunk.classify(simd, window.bytes, *cursor));
         }
         let from = *cursor - chunk.start;
@@ -77,6 +71,27 @@ impl Shortcut {
     }
 }
 
+#[inline(always)]
+fn starts_comment_line(bytes: &[u8], at: usize) -> bool {
+    matches!(bytes[at..], [b'#', ..] | [b'\n', b'#', ..] | [b'\r', b'\n', b'#', ..])
+}
+
+/// A licence, or a file of comments, need not be classified.
+#[inline(always)]
+fn take_comment_lines<S: Simd>(simd: S, bytes: &[u8], cursor: &mut usize, raw: &mut RawTokens) {
+    let mut at = *cursor;
+    while !raw.is_full() {
+        let (kind, end) = match bytes.get(at) {
+            Some(b'#') => (Kind::COMMENT, comment_end(simd, bytes, at)),
+            Some(b'\n' | b'\r') => (Kind::NEWLINE, at + line_end_len(bytes, at)),
+            _ => break,
+        };
+        raw.push(kind, at..end);
+        at = end;
+    }
+    *cursor = at;
+}
+
 /// Offsets here are relative to the chunk.
 impl Chunk {
     /// Marks the extent and kind of each hard token from `from` on. Returns how far it got.
@@ -90,7 +105,7 @@ impl Chunk {
         let (bytes, base) = (window.bytes, self.start);
         self.cut_before(from);
         self.forget_before(from);
-        let (mut decided, mut comments_in_a_row) = (from, 0);
+        let mut decided = from;
         while let Some(hard) = self.next_hard(decided) {
             // Most hard tokens are strings without a prefix and comments. Their first byte tells
             // their kind, and the DFA would match no more than that byte.
@@ -99,23 +114,19 @@ impl Chunk {
                     Some(end) => (hard, Kind::STRING, end),
                     None => return (hard, Halt::Unusual),
                 },
-                b'#' if comments_in_a_row < LONG_RUN => {
-                    (hard, Kind::COMMENT, comment_end(simd, bytes, base + hard))
-                }
-                b'#' => match self.link_comments(simd, hard) {
-                    Comments::Until(next) => {
-                        decided = next;
-                        continue;
-                    }
-                    Comments::ThenOpen(hash) => {
-                        (hash, Kind::COMMENT, comment_end(simd, bytes, base + hash))
-                    }
-                },
+                b'#' => (hard, Kind::COMMENT, comment_end(simd, bytes, base + hard)),
                 _ => {
                     let start = self.token_start(hard);
                     let (rule, end) = longest_match(bytes, base + start);
                     let Some((kind, end)) = ordinary(simd, window, rule, base + start, end) else {
-                        return (start, Halt::Unusual);
+                        let Some(after) = outlined!(
+                            simd,
+                            self.decide_template(simd, window, rule, start..end - base)
+                        ) else {
+                            return (start, Halt::Unusual);
+                        };
+                        decided = after;
+                        continue;
                     };
                     self.bytes[start % CHUNK] = DECIDED | kind as u8;
                     self.cut_before(end - base);
@@ -123,7 +134,6 @@ impl Chunk {
                 }
             };
             decided = end - base;
-            comments_in_a_row = if kind == Kind::COMMENT { comments_in_a_row + 1 } else { 0 };
             if decided > self.len {
                 return (start, Halt::Straddling(kind, end));
             }
@@ -133,33 +143,21 @@ impl Chunk {
         (self.len, Halt::EndOfChunk)
     }
 
-    /// Links the comment at `hash` and all that follow before the next other hard token.
+    /// Marks all the tokens of the flat template that opens with `opening`, and returns its end.
     #[inline(always)]
-    fn link_comments<S: Simd>(&mut self, simd: S, mut hash: usize) -> Comments {
-        let mut wanted = u64::MAX << (hash % BLOCK);
-        let mut is_open = false;
-        let last_block = (self.len - 1) % CHUNK / BLOCK;
-        for block in hash / BLOCK..last_block {
-            let (offset, bytes) = (block * BLOCK, load(simd, &self.bytes, block * BLOCK));
-            let (hashes, text) = (any_of(bytes, [b'#']) & wanted, !any_of(bytes, [b'\n', b'\r']));
-            // Adding a `#` to the text of its line clears the bits up to the line end.
-            let (sum, reaches_next) = text.carrying_add(hashes, is_open);
-            let inside = (!sum | hashes) & text;
-            let other = first(self.hard[block] & wanted & !inside);
-            let inside = inside & below(other);
-            let goes_on = !is_line_end(self.bytes[offset + BLOCK]);
-            self.linked[block] |= inside & (inside >> 1 | u64::from(goes_on) << 63);
-            if other < BLOCK {
-                return Comments::Until(offset + other);
-            }
-            let starts = inside & !(inside << 1 | u64::from(is_open));
-            hash = starts.checked_ilog2().map_or(hash, |last| offset + last as usize);
-            (wanted, is_open) = (u64::MAX, reaches_next);
-        }
-        match !is_open && hash < last_block * BLOCK {
-            true => Comments::Until(last_block * BLOCK),
-            false => Comments::ThenOpen(hash),
-        }
+    fn decide_template<S: Simd>(
+        &mut self,
+        simd: S,
+        window: &Window,
+        rule: Rule,
+        opening: Range<usize>,
+    ) -> Option<usize> {
+        let literal = rule.template(window.dialect)?;
+        let end = self.link_flat_template(simd, literal, opening.end)?;
+        self.bytes[opening.start % CHUNK] = DECIDED | literal.template_kinds().start as u8;
+        self.flip_from(opening.start);
+        self.flip_from(opening.end - 1);
+        Some(end)
     }
 
     #[inline(always)]

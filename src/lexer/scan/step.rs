@@ -7,7 +7,6 @@ use fearless_simd::Simd;
 use super::rules::{Rule, longest_match};
 use super::{Found, OpenString, Scan, lexeme};
 use crate::language::error::ErrorKind;
-use crate::language::literal::Literal;
 use crate::language::token::Kind;
 use crate::language::unicode::{first_invalid_in_name, is_printable};
 use crate::lexer::fault::{Cause, Fault};
@@ -34,16 +33,15 @@ impl<S: Simd> Scan<'_, S> {
                 self.scratch.raw.note_tabs(has_tabs);
                 Found::Other
             }
-            Rule::FString => Found::Template(Literal::FString, self.open(start)),
-            Rule::TString if window.dialect.has_t_strings() => {
-                Found::Template(Literal::TString, self.open(start))
-            }
             Rule::String => {
                 self.scratch.raw.push(Marker::OpenString, start..start);
                 let string = self.open(start);
                 self.continue_string(string)
             }
-            _ => self.unusual(rule, start..end),
+            _ => match rule.template(window.dialect) {
+                Some(literal) => Found::Template(literal, self.open(start)),
+                None => self.unusual(rule, start..end),
+            },
         }
     }
 
