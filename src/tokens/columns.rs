@@ -18,6 +18,8 @@ pub(crate) const STRIDE: usize = 32;
 pub(crate) const MAX_REPEATS: usize = 8;
 /// Room for this many tokens is taken for granted, as any small allocation is.
 const SMALL: usize = 32 << 10;
+/// Room for this many comes straight from the system, and costs nothing until it is touched.
+const HUGE: usize = 1 << 20;
 
 /// `words` holds `capacity` starts, then `capacity` ends, then `capacity` kinds of one byte.
 ///
@@ -40,6 +42,19 @@ impl Eq for Columns {}
 
 fn words_for(capacity: usize) -> usize {
     capacity.saturating_mul(2).saturating_add(capacity.div_ceil(4))
+}
+
+/// With small pages, the faults take a third of the time on a 50 MB source.
+#[cold]
+fn ask_for_huge_pages(_words: &mut [MaybeUninit<u32>]) {
+    #[cfg(target_os = "linux")]
+    {
+        const PAGE: usize = 4096;
+        let start = _words.as_mut_ptr().cast::<libc::c_void>();
+        let (page, lead) = (start.map_addr(|at| at & !(PAGE - 1)), start.addr() % PAGE);
+        // SAFETY: this advice changes no contents, on these pages or any others. It may be refused.
+        unsafe { libc::madvise(page, lead + size_of_val(_words), libc::MADV_HUGEPAGE) };
+    }
 }
 
 impl Columns {
@@ -161,6 +176,9 @@ impl Columns {
             self.words.try_reserve_exact(words_for(new) - self.words.len())?;
             // SAFETY: the room was just reserved, and `MaybeUninit` needs no initialising.
             unsafe { self.words.set_len(words_for(new)) };
+            if new >= HUGE {
+                ask_for_huge_pages(&mut self.words);
+            }
         }
         if self.len > 0 {
             for (from, to) in moves {
@@ -194,7 +212,8 @@ impl Columns {
     /// Gives back the spare room, if that is worth a copy.
     #[inline]
     pub fn trim(&mut self) {
-        if self.spare() > self.len / 8 + 4 * STRIDE {
+        let tolerated = if self.len < HUGE { self.len / 8 + 4 * STRIDE } else { self.len };
+        if self.spare() > tolerated {
             self.set_spare(0).expect("shrinking allocates nothing");
         }
     }
@@ -213,3 +232,6 @@ impl Columns {
         (kinds.wrapping_add(index), starts.wrapping_add(index), ends.wrapping_add(index))
     }
 }
+
+#[cfg(test)]
+mod tests;
