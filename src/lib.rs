@@ -56,7 +56,7 @@ pub use tokens::{Iter, Tokens};
 pub use tools::{LineCounts, Strip, untokenize, untokenize_pairs};
 
 /// Runs the Rust examples of the README and the manual.
-#[cfg(doctest)]
+#[cfg(all(doctest, feature = "batch"))]
 #[doc = include_str!("../README.md")]
 #[doc = include_str!("../docs/library.md")]
 struct Manual;

@@ -203,8 +203,11 @@ impl<'a> Source<'a> {
     }
 
     /// Appends what a `readline` gave. Like CPython, this counts no row for an LF inside it.
+    #[inline]
     pub fn push_line(&mut self, line: &str) -> Result<(), OutOfMemory> {
-        self.index_rows()?;
+        if self.rows.get().is_none() {
+            self.index_rows()?;
+        }
         let (from, text) = (self.text.len(), self.text.to_mut());
         push_str(text, line)?;
         self.rows.get_mut().map_or(Ok(()), |rows| rows.extend_by_line(text.as_bytes(), from))
@@ -216,21 +219,31 @@ impl<'a> Source<'a> {
     }
 
     /// Drops the text before `cut`, which is the start of a row.
+    #[inline]
     pub fn drop_before(&mut self, cut: usize) {
-        let dropped = self.position(cut).row - self.first_row();
-        match self.text.to_mut() {
-            text if cut == text.len() => text.clear(),
-            text => drop(text.drain(..cut)),
-        }
-        if let Some(rows) = self.rows.get_mut() {
-            rows.drop_before(dropped, self.text.as_bytes());
-        }
+        let dropped = match self.rows.get_mut() {
+            Some(rows) if cut == self.text.len() => {
+                self.text.to_mut().clear();
+                rows.clear()
+            }
+            _ => self.drop_some_rows(cut),
+        };
         self.start = 0;
         self.origin += cut;
         self.rows_dropped += dropped;
         if let Some(transcript) = &mut self.transcript {
             transcript.drop_before(cut);
         }
+    }
+
+    /// Returns how many there were.
+    fn drop_some_rows(&mut self, cut: usize) -> usize {
+        let dropped = self.position(cut).row - self.first_row();
+        self.text.to_mut().drain(..cut);
+        if let Some(rows) = self.rows.get_mut() {
+            rows.drop_before(dropped, self.text.as_bytes());
+        }
+        dropped
     }
 }
 

@@ -84,15 +84,30 @@ impl Rows {
     }
 
     /// As [`Self::extend`], but only a lone CR or the last byte can end a row.
+    #[inline]
     pub fn extend_by_line(&mut self, text: &[u8], from: usize) -> Result<(), OutOfMemory> {
-        let after_cr = memchr::memchr_iter(b'\r', &text[from..]).map(|at| from + at + 1);
-        for at in after_cr.filter(|&at| text.get(at) != Some(&b'\n')) {
-            push(&mut self.starts, at as u32)?;
+        let line = &text[from..];
+        let is_plain = is_ascii_without_cr(line);
+        if !is_plain {
+            let after_cr = memchr::memchr_iter(b'\r', line).map(|at| from + at + 1);
+            for at in after_cr.filter(|&at| text.get(at) != Some(&b'\n')) {
+                push(&mut self.starts, at as u32)?;
+            }
         }
-        if text[from..].ends_with(b"\n") {
+        if line.last() == Some(&b'\n') {
             push(&mut self.starts, text.len() as u32)?;
         }
-        self.add_continuations(text, from, text[from..].is_ascii())
+        self.add_continuations(text, from, is_plain || line.is_ascii())
+    }
+
+    /// Forgets all rows, and returns how many have ended.
+    #[inline]
+    pub fn clear(&mut self) -> usize {
+        let ended = self.starts.len() - 1;
+        self.starts.truncate(1);
+        self.starts[0] = 0;
+        self.blocks.clear();
+        ended
     }
 
     /// Forgets the rows before `index`. `rest` is the text from that row on.
@@ -138,6 +153,7 @@ impl Rows {
         Ok(all_bits.simd_ge(0x80).to_bitmask() == 0)
     }
 
+    #[inline]
     fn add_continuations(
         &mut self,
         text: &[u8],
@@ -163,6 +179,19 @@ impl Rows {
                 before += mask.count_ones();
             }
         });
+    }
+}
+
+/// On a short line, two library searches would each cost more than this.
+#[inline]
+fn is_ascii_without_cr(line: &[u8]) -> bool {
+    let is_plain =
+        |bytes: &[u8]| bytes.iter().fold(true, |all, &it| all & it.is_ascii() & (it != b'\r'));
+    match line.last_chunk::<16>() {
+        Some(last) => {
+            line.as_chunks::<16>().0.iter().fold(is_plain(last), |all, it| all & is_plain(it))
+        }
+        None => is_plain(line),
     }
 }
 

@@ -12,7 +12,7 @@ use std::slice;
 use crate::language::token::{Kind, Token};
 use crate::machine::memory::OutOfMemory;
 
-/// The tokens that [`Columns::append`] copies at a time.
+/// The most tokens that [`Columns::append`] copies at a time.
 pub(crate) const STRIDE: usize = 32;
 /// The most copies that [`Columns::push_repeated`] makes.
 pub(crate) const MAX_REPEATS: usize = 8;
@@ -109,9 +109,9 @@ impl Columns {
         self.push_some(&[kind as u8; MAX_REPEATS], &[start; _], &[end; _], count);
     }
 
-    /// Appends the tokens in `range`. The arrays must go on for [`STRIDE`] entries after it.
+    /// Appends the tokens in `range`, `STEP` at a time. The arrays must go on for that many after it.
     #[inline(always)]
-    pub fn append<const N: usize>(
+    pub fn append<const STEP: usize, const N: usize>(
         &mut self,
         (kinds, starts, ends): (&[u8; N], &[u32; N], &[u32; N]),
         range: Range<usize>,
@@ -119,13 +119,13 @@ impl Columns {
         let mut from = range.start;
         loop {
             let stride = "the arrays go on for a stride";
-            self.push_some::<STRIDE>(
+            self.push_some::<STEP>(
                 kinds[from..].first_chunk().expect(stride),
                 starts[from..].first_chunk().expect(stride),
                 ends[from..].first_chunk().expect(stride),
                 range.end - from,
             );
-            from += STRIDE;
+            from += STEP;
             if from >= range.end {
                 return;
             }

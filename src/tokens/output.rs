@@ -43,7 +43,9 @@ impl Output {
     #[inline]
     pub fn clear(&mut self) {
         self.tokens.truncate(0);
-        self.findings = None;
+        if self.findings.is_some() {
+            self.findings = None;
+        }
     }
 
     /// Makes room for `count` raw tokens and, going by those of the `scanned` bytes, for the `rest`.
@@ -58,6 +60,9 @@ impl Output {
         const FIRST_INSTALMENT: usize = 256 << 10;
         let so_far = self.tokens.len() + count;
         self.tokens.reserve(count + count / 8, || {
+            if rest == 0 {
+                return 0;
+            }
             let expected = (rest as u64 * so_far as u64 / scanned.max(1) as u64) as usize;
             // Files open with licences and docstrings, so their start promises too few.
             let expected = (expected + expected / 4).max(rest / 6).min(rest + rest / 8);

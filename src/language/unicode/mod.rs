@@ -54,7 +54,7 @@ const ON_EVERY_TARGET: u16 =
     (STARTS_NAME | CONTINUES_NAME) * (((1 << (3 * Target::ALL.len())) - 1) / 7);
 
 /// A shortcut through [`first_invalid_in_name`] that decodes nothing. It knows most letters.
-#[inline]
+#[inline(always)]
 pub(crate) fn is_surely_name(name: &[u8]) -> bool {
     let is_sure = |pair: &[u8]| SURE_LETTERS[usize::from(pair[0])] >> (pair[1] % 64);
     name.windows(2).fold(1, |all, pair| all & is_sure(pair)) == 1
@@ -76,6 +76,7 @@ pub(crate) fn is_printable(character: char, target: Target) -> bool {
 }
 
 /// The first character that keeps `name` from being an identifier, with its offset.
+#[cold]
 pub(crate) fn first_invalid_in_name(name: &str, target: Target) -> Option<(usize, char)> {
     name.char_indices().find(|&(offset, character)| {
         let flag = if offset == 0 { STARTS_NAME } else { CONTINUES_NAME };

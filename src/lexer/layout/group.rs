@@ -26,6 +26,7 @@ use crate::language::token::{CLOSERS, Kind, OPENERS};
 use crate::lexer::raw::{Marker, RawTokens};
 use crate::machine::vector::{BLOCK, Bits, any_of, below, between_toggles, first, load};
 use crate::source::window::Window;
+use crate::tokens::columns::STRIDE;
 use crate::tokens::output::{Output, Stopped};
 
 /// The tokens of a group. It ends early with a marker, or with a bracket that does not fit.
@@ -67,7 +68,7 @@ impl Layout {
             .select(u8x64::splat(simd, Kind::NL as u8), codes)
             .store_slice(&mut pass.raw.arrays.codes[base..base + BLOCK]);
         for index in Bits(logical_starts) {
-            self.begin_logical_line(pass, base, index)?;
+            self.begin_logical_line::<S>(pass, base, index)?;
         }
 
         // What the next group needs to know of the line that this one ends in.
@@ -115,7 +116,7 @@ impl Layout {
 
     /// Puts the INDENT or DEDENTs, if any, before token `index` of the group.
     #[inline(always)]
-    fn begin_logical_line(
+    fn begin_logical_line<S: Simd>(
         &mut self,
         pass: &mut Pass,
         base: usize,
@@ -126,7 +127,11 @@ impl Layout {
             && let Some((indents, count)) = self.indents.move_to_spaces(blanks.end - blanks.start)
         {
             // Copying for every line costs less than a branch on whether this one needs it.
-            pass.copy_up_to(base + index);
+            // The longer step pays only with the widest vectors.
+            match S::u8s::LEN {
+                BLOCK => pass.copy_in_steps_up_to::<STRIDE>(base + index),
+                _ => pass.copy_up_to(base + index),
+            }
             let kind = select_unpredictable(indents, Kind::INDENT, Kind::DEDENT);
             let start = select_unpredictable(indents, blanks.start, blanks.end);
             pass.out.tokens.push_repeated(kind, start as u32, blanks.end as u32, count);

@@ -28,6 +28,7 @@ use crate::language::token::Kind;
 use crate::machine::vector::outlined;
 use crate::source::Source;
 use crate::source::window::Window;
+use crate::tokens::columns::STRIDE;
 use crate::tokens::output::{Output, Stopped};
 
 #[derive(Clone, Default)]
@@ -63,8 +64,13 @@ struct Pass<'a> {
 impl Pass<'_> {
     #[inline(always)]
     fn copy_up_to(&mut self, index: usize) {
+        self.copy_in_steps_up_to::<{ STRIDE / 2 }>(index);
+    }
+
+    #[inline(always)]
+    fn copy_in_steps_up_to<const STEP: usize>(&mut self, index: usize) {
         let Arrays { codes, starts, ends } = &self.raw.arrays;
-        self.out.tokens.append((codes, starts, ends), self.copied..index);
+        self.out.tokens.append::<STEP, _>((codes, starts, ends), self.copied..index);
         self.copied = index;
     }
 

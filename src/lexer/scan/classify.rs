@@ -99,8 +99,7 @@ pub(super) struct Chunk {
     /// In the same token as the next byte.
     pub linked: [u64; BLOCKS],
     pub hard: [u64; BLOCKS],
-    /// Inverted, to the end of the block, from the first and again from the last byte of each hard
-    /// token that has been decided. That links its bytes with two writes, however long it is.
+    /// The links within hard tokens, in the form that `link` explains.
     pub flips: [u64; BLOCKS],
     /// Bit `n` is set if `hard[n]` has any.
     pub hard_blocks: u64,

@@ -47,7 +47,7 @@ pub(super) fn string_end<S: Simd>(simd: S, bytes: &[u8], quote: usize) -> Option
     }
 }
 
-#[inline(never)]
+#[inline(always)]
 fn is_valid_name(window: &Window, start: usize, end: usize) -> bool {
     !window.dialect.checks_names()
         || is_surely_name(&window.bytes[start..end])

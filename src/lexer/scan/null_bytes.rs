@@ -9,6 +9,7 @@ use super::Scan;
 use crate::language::token::Kind;
 use crate::lexer::fault::{Cause, Fault};
 use crate::lexer::raw::{Entry, Marker, RawTokens};
+use crate::machine::vector::find;
 use crate::source::end_of_line;
 use crate::source::window::Window;
 
@@ -17,7 +18,7 @@ impl<S: Simd> Scan<'_, S> {
     #[inline(always)]
     pub(super) fn look_for_nul(&mut self, from: usize) {
         let bytes = self.whole.bytes;
-        self.next_nul = memchr::memchr(0, &bytes[from..]).map(|at| from + at);
+        self.next_nul = Some(find(self.simd, bytes, from, [0])).filter(|&at| at < bytes.len());
         let end = self.next_nul.map_or(bytes.len(), |nul| {
             memchr::memrchr2(b'\n', b'\r', &bytes[from..nul]).map_or(from, |at| from + at + 1)
         });

@@ -137,8 +137,7 @@ impl Chunk {
             if decided > self.len {
                 return (start, Halt::Straddling(kind, end));
             }
-            self.flip_from(start);
-            self.flip_from(decided - 1);
+            self.link(start..decided);
         }
         (self.len, Halt::EndOfChunk)
     }
@@ -155,8 +154,7 @@ impl Chunk {
         let literal = rule.template(window.dialect)?;
         let end = self.link_flat_template(simd, literal, opening.end)?;
         self.bytes[opening.start % CHUNK] = DECIDED | literal.template_kinds().start as u8;
-        self.flip_from(opening.start);
-        self.flip_from(opening.end - 1);
+        self.link(opening);
         Some(end)
     }
 
@@ -207,8 +205,19 @@ impl Chunk {
         self.flips[block] = 0;
     }
 
+    /// Two flips link a token's bytes, however many blocks they span. Each inverts the rest of its
+    /// block, and emitting carries the last bit of a block on through the next. With blocks of 8:
+    ///
+    /// ```text
+    /// bytes     x = "a l | ong text |  here" y
+    /// flips     ....1111 | ........ | .....111    from the first quote, and from the last
+    /// carried   ........ | 11111111 | 11111111
+    /// linked    ....1111 | 11111111 | 11111...    flips ^ carried
+    /// ```
     #[inline(always)]
-    fn flip_from(&mut self, offset: usize) {
-        self.flips[offset % CHUNK / BLOCK] ^= u64::MAX << (offset % BLOCK);
+    fn link(&mut self, token: Range<usize>) {
+        for offset in [token.start, token.end - 1] {
+            self.flips[offset % CHUNK / BLOCK] ^= u64::MAX << (offset % BLOCK);
+        }
     }
 }

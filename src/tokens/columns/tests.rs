@@ -47,8 +47,10 @@ fn take(step: &Step, columns: &mut Columns, model: &mut Vec<Token>) {
         Step::Append(from, len) => {
             let all: [Token; 200 + STRIDE] = std::array::from_fn(|at| token(at as u32));
             let kinds = all.map(|it| it.kind as u8);
-            columns
-                .append((&kinds, &all.map(|it| it.start), &all.map(|it| it.end)), from..from + len);
+            columns.append::<STRIDE, _>(
+                (&kinds, &all.map(|it| it.start), &all.map(|it| it.end)),
+                from..from + len,
+            );
             model.extend(&all[from..from + len]);
         }
         Step::Truncate(len) => {
