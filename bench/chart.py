@@ -8,6 +8,7 @@ import corpora
 
 SERIES = {
     "tokenize": ("pylex", "#1f6fd0"),
+    "words": ("pylex, with keywords", "#7fb2f0"),
     "ruff": ("Ruff's lexer", "#8c959f"),
     "cpython": ("CPython tokenize", "#d9822b"),
 }
@@ -16,12 +17,12 @@ SERIES = {
 def draw(times: dict[str, dict[str, float]], path: Path) -> None:
     plt.rcParams.update({"svg.fonttype": "none", "svg.hashsalt": "pylex", "font.size": 9})
     figure, axes = plt.subplots(figsize=(9, 3), layout="constrained")
-    width = 0.28
+    width = 0.22
     for index, (case, (label, colour)) in enumerate(SERIES.items()):
         rates = [corpora.pack(name).stat().st_size / it[case] / 1e6 for name, it in times.items()]
-        places = [place + (index - 1) * width for place in range(len(times))]
+        places = [place + (index - 1.5) * width for place in range(len(times))]
         axes.bar_label(
-            axes.bar(places, rates, width, label=label, color=colour), fmt="%.0f", size=7
+            axes.bar(places, rates, width, label=label, color=colour), fmt="%.0f", size=6
         )
     axes.set_xticks(range(len(times)), list(times))
     axes.set_ylabel("MB/s on one core")

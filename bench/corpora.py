@@ -109,11 +109,24 @@ SHAPES: dict[str, Callable[[], list[str]]] = {
 }
 
 
+def damaged(line: str) -> list[str]:
+    """Each file of Twisted with a faulty line before its first top-level definition."""
+    changed = (re.subn(r"(?m)^(?=def |class )", line, it, count=1) for it in sources("twisted"))
+    return [source for source, count in changed if count]
+
+
+BROKEN: dict[str, Callable[[], list[str]]] = {
+    "a bad number": lambda: damaged("mode = 0777\n"),
+    "an unclosed bracket": lambda: damaged("print(1,\n"),
+}
+
+
 def pack(name: str) -> Path:
     """A file of the sources of a corpus or a shape, with NULs between them."""
     path = CACHE / f"{name.replace(' ', '-')}.pack"
     if not path.exists():
-        texts = SHAPES[name]() if name in SHAPES else files(name)
+        derived = SHAPES | BROKEN
+        texts = derived[name]() if name in derived else files(name)
         CACHE.mkdir(parents=True, exist_ok=True)
         path.write_bytes("\0".join(texts).encode())
     return path

@@ -12,6 +12,7 @@ import corpora
 from timing import ROOT, best_times, print_table
 
 ROUNDS = 9
+KEYWORDS = {"words": "**with `words()`**", "keywords": "with `keyword()` on each"}
 LEVELS = {"Avx512": "AVX-512", "Avx2": "AVX2", "Portable": "portable", "Dfa": "Logos only"}
 INTERFACES = {
     "bytes": "`lex_bytes`",
@@ -19,7 +20,7 @@ INTERFACES = {
     "module": "mode `tokenize`",
     "slice-recover": "recovery on",
     "positions": "row and column of every token",
-    "keywords": "keyword status of every token",
+    "words-for": "`iter().zip(words())` in a `for` loop",
     "reader-strict": "`Reader`",
     "reader-recover": "`Reader`, recovery on",
     "lines-strict": "`Lines`",
@@ -87,7 +88,8 @@ def run() -> dict[str, Times]:
     main_cases = ["ruff", "tokenize", *LEVELS]
     times = {}
     for name in corpora.CORPORA:
-        times[name] = rust_times(shipped, name, [*main_cases, "positions"]) | cpython_times(name)
+        times[name] = rust_times(shipped, name, [*main_cases, *KEYWORDS, "positions"])
+        times[name] |= cpython_times(name)
         times[name]["default-profile"] = rust_times(default, name, ["ruff", "tokenize"])["tokenize"]
     labels = {"tokenize": "**`pylex::tokenize`**", **LEVELS}
     others = {
@@ -96,7 +98,7 @@ def run() -> dict[str, Times]:
         "cpython": "CPython `tokenize`",
         "c-iterator": "CPython's C iterator",
     }
-    print_ratios("Corpora: speed over Ruff", times, labels | others)
+    print_ratios("Corpora: speed over Ruff", times, labels | KEYWORDS | others)
     over_cpython = [f"{it['cpython'] / it['tokenize']:.0f}" for it in times.values()]
     print("|", " | ".join(["pylex over CPython `tokenize`", *over_cpython]), "|")
 
@@ -105,4 +107,7 @@ def run() -> dict[str, Times]:
     inputs = ["twisted", "scipy", "40-byte snippets", "2 KB files", "one 50 MB file", "non-ASCII"]
     interfaces = {name: rust_times(shipped, name, ["ruff", *INTERFACES]) for name in inputs}
     print_ratios("Interfaces: speed over Ruff's bare loop", interfaces, INTERFACES)
+    cases = {"slice-recover": "`lex`", "reader-recover": "`Reader`", "lines-recover": "`Lines`"}
+    broken = {name: rust_times(shipped, name, ["ruff", *cases]) for name in corpora.BROKEN}
+    print_ratios("Recovery, with a fault in each file: speed over Ruff", broken, cases)
     return times

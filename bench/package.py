@@ -45,6 +45,14 @@ def iterate(generate: Callable[[Any], Iterable[object]], sources: list[Any]) -> 
     return run
 
 
+def collect(generate: Callable[[Any], Iterable[object]], sources: list[str]) -> Callable[[], None]:
+    def run() -> None:
+        for source in sources:
+            list(generate(io.StringIO(source).readline))
+
+    return run
+
+
 def columns_in_python(column: Any) -> Any:
     """What `pylex.arrow.tokens` builds, the way a careful author would without it."""
     fields: list[list[Any]] = [[] for _ in pylex.arrow.TOKEN_COLUMNS]
@@ -75,9 +83,11 @@ def ratios(name: str) -> dict[str, float]:
         {
             "text": iterate(tokenize.generate_tokens, texts),
             "bytes": iterate(tokenize.tokenize, encoded),
+            "list": collect(tokenize.generate_tokens, texts),
             "columns": lambda: columns_in_python(column),
             "drop-in `generate_tokens`": iterate(pylex.tokenize.generate_tokens, texts),
             "drop-in `tokenize`": iterate(pylex.tokenize.tokenize, encoded),
+            "drop-in, `list(tokens)`": collect(pylex.tokenize.generate_tokens, texts),
             "`pylex.lex`": lambda: deque(map(pylex.lex, texts), 0),
             "`arrow.tokens`": lambda: pylex.arrow.tokens(column, threads=1),
             "`arrow.line_counts`": lambda: pylex.arrow.line_counts(column, threads=1),
@@ -86,6 +96,7 @@ def ratios(name: str) -> dict[str, float]:
         rounds=5,
     )
     peers = {"drop-in `tokenize`": "bytes", "`arrow.tokens`": "columns"}
+    peers["drop-in, `list(tokens)`"] = "list"
     return {case: times[peers.get(case, "text")] / it for case, it in times.items() if "`" in case}
 
 
