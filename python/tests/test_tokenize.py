@@ -152,6 +152,19 @@ def test_a_dropped_token_leaves_no_trace_in_a_later_one():
     assert all(ours == theirs for ours, theirs in starts)
 
 
+def test_dropped_tokens_are_refilled_and_leak_nothing():
+    def run():
+        source = io.StringIO("".join(f"name{n} = 'a long string, {n}'\n" for n in range(5000)))
+        return {id(token) for token in tokenize.generate_tokens(source.readline)}
+
+    # Were each made anew, a third address would be in use while the older token is freed.
+    assert len(run()) == 2
+    blocks = sys.getallocatedblocks()
+    for _ in range(10):
+        run()
+    assert sys.getallocatedblocks() - blocks < 500
+
+
 def test_public_names_are_the_standard_ones():
     assert tokenize.__all__ == standard.__all__
     public = {name for name in dir(standard) if not name.startswith("_")}
