@@ -1,9 +1,7 @@
 //! Generates the token kinds, the DFA's operator rules and the look-up tables from `Grammar/Tokens`.
 
-#[path = "build/generate.rs"]
-mod generate;
-#[path = "build/grammar.rs"]
-mod grammar;
+#[path = "build/tokens/mod.rs"]
+mod tokens;
 
 use std::error::Error;
 use std::path::PathBuf;
@@ -26,12 +24,12 @@ fn main() -> ExitCode {
 }
 
 fn run() -> Result<(), Box<dyn Error>> {
-    let grammar = grammar::parse(&fs::read_to_string(TOKENS)?)
+    let grammar = tokens::read::parse(&fs::read_to_string(TOKENS)?)
         .map_err(|(line, cause)| format!("{TOKENS}:{line}: {cause}"))?;
     let out = PathBuf::from(env::var_os("OUT_DIR").ok_or("OUT_DIR is not set")?);
-    fs::write(out.join("kinds.rs"), generate::kinds(&grammar))?;
-    fs::write(out.join("keywords.rs"), generate::keywords(&grammar))?;
-    fs::write(out.join("operator_bytes.rs"), generate::operator_bytes(&grammar))?;
-    fs::write(out.join("rules.rs"), generate::rules(&grammar, &fs::read_to_string(RULES)?))?;
+    fs::write(out.join("kinds.rs"), tokens::write::kinds(&grammar))?;
+    fs::write(out.join("keywords.rs"), tokens::write::keywords(&grammar))?;
+    fs::write(out.join("operator_bytes.rs"), tokens::write::operator_bytes(&grammar))?;
+    fs::write(out.join("rules.rs"), tokens::write::rules(&grammar, &fs::read_to_string(RULES)?))?;
     Ok(())
 }

@@ -1,7 +1,7 @@
 //! The reader of `Grammar/Tokens` names the line that it cannot take.
 
 #[allow(dead_code, reason = "the generator reads the other fields")]
-#[path = "../build/grammar.rs"]
+#[path = "../build/tokens/read.rs"]
 mod grammar;
 
 const VALID: &str = "# A comment.\ntargets 3.12 3.13 3.14\n\nNAME\nPLUS '+'\nkeyword 'if'\n";

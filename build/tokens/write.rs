@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::grammar::{Grammar, Keyword, Operator, Token};
+use super::read::{Grammar, Keyword, Operator, Token};
 
 /// The `Kind` enum, with its names, its numbers on each target and the operator table.
 pub fn kinds(grammar: &Grammar) -> String {
