@@ -6,7 +6,7 @@ use std::ops::Range;
 use clap::builder::styling::{AnsiColor, Style};
 use unicode_width::UnicodeWidthStr;
 
-use super::repr::push_escape;
+use crate::language::repr::push_escape;
 use crate::language::unicode::is_printable;
 use crate::{Error, ErrorKind, Target, Tokens, Warning};
 
@@ -157,7 +157,7 @@ pub(super) fn printable(text: &str) -> String {
     for character in text.chars() {
         match is_printable(character, Target::default()) {
             true => shown.extend_from_slice(character.encode_utf8(&mut [0; 4]).as_bytes()),
-            false => push_escape(character, &mut shown),
+            false => push_escape(character.into(), &mut shown),
         }
     }
     String::from_utf8_lossy(&shown).into_owned()

@@ -6,10 +6,10 @@ use super::args::{Format, TokensArgs};
 use super::job::{Job, PART_LEN};
 use super::json::Record;
 use super::numbers::push_pair;
-use super::repr::push_repr;
 use super::session::for_each_source;
 use super::tally::Status;
 use crate::batch::Loader;
+use crate::language::repr::push_repr;
 use crate::{Kind, Located, Tokens};
 
 pub(super) fn run(args: TokensArgs) -> io::Result<Status> {
@@ -29,10 +29,11 @@ pub(super) fn run(args: TokensArgs) -> io::Result<Status> {
         names_files: args.paths.len() > 1 || args.paths.iter().any(|path| path.is_dir()),
         recovers: lexer.recovers(),
     };
-    let tally = for_each_source(args.paths, &args.files, lexer, |job, loader| match args.format {
-        Format::Text => listing.write_text(job, loader),
-        Format::Jsonl => listing.write_record(job, loader),
-    })?;
+    let tally =
+        for_each_source(args.paths, &args.files, (lexer, None), |job, loader| match args.format {
+            Format::Text => listing.write_text(job, loader),
+            Format::Jsonl => listing.write_record(job, loader),
+        })?;
     Ok(tally.status())
 }
 

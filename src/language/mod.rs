@@ -5,5 +5,8 @@ pub(crate) mod error;
 pub(crate) mod keyword;
 pub(crate) mod literal;
 pub(crate) mod options;
+#[cfg(feature = "parser")]
+pub(crate) mod repr;
 pub(crate) mod token;
+pub(crate) mod type_comment;
 pub(crate) mod unicode;

@@ -1,6 +1,7 @@
 //! The comments that the parser is fed on request.
 
 use crate::language::token::Kind;
+use crate::language::type_comment::TypeComment;
 use crate::lexer::raw::{Marker, RawTokens};
 use crate::source::window::Window;
 
@@ -11,13 +12,11 @@ pub(super) fn mark(window: &Window, raw: &mut RawTokens) {
             continue;
         }
         let span = raw.span(index);
-        let after_hash = window.text(span.clone())[1..].trim_start_matches([' ', '\t']);
-        let Some(text) = after_hash.strip_prefix("type:") else { continue };
-        let text = text.trim_start_matches([' ', '\t']);
-        let ends_word = |next: char| next.is_ascii() && !next.is_ascii_alphanumeric();
-        let tag =
-            text.strip_prefix("ignore").filter(|tag| tag.is_empty() || tag.starts_with(ends_word));
-        let marker = tag.map_or(Marker::TypeComment, |_| Marker::TypeIgnore);
-        raw.set(index, marker, span.end - tag.unwrap_or(text).len()..span.end);
+        let (marker, text) = match TypeComment::of(window.text(span.clone())) {
+            Some(TypeComment::Type(text)) => (Marker::TypeComment, text),
+            Some(TypeComment::Ignore(tag)) => (Marker::TypeIgnore, tag),
+            None => continue,
+        };
+        raw.set(index, marker, span.end - text.len()..span.end);
     }
 }
