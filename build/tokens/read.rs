@@ -54,6 +54,15 @@ impl Grammar {
         ((1_u32 << self.targets.len()) - 1) as Targets
     }
 
+    /// The tokens in the order of `Kind`. Retired ones go last, so that a discriminant is the
+    /// newest target's number.
+    pub fn kinds(&self) -> Vec<&Token> {
+        let newest = 1 << (self.targets.len() - 1);
+        let mut tokens: Vec<&Token> = self.tokens.iter().collect();
+        tokens.sort_by_key(|token| token.targets & newest == 0);
+        tokens
+    }
+
     fn add_line(&mut self, words: &[&str]) -> Result<(), String> {
         let (words, targets) = match words {
             [] => return Ok(()),
@@ -80,7 +89,8 @@ impl Grammar {
         }
     }
 
-    fn target_range(&self, range: &str) -> Result<Targets, String> {
+    /// Reads the likes of `3.14..` and `..3.12`.
+    pub fn target_range(&self, range: &str) -> Result<Targets, String> {
         let index = |name: &str, if_open| match name {
             "" => Ok(if_open),
             _ => self.targets.iter().position(|t| t == name).ok_or(format!("no target {name}")),

@@ -6,11 +6,7 @@ use super::read::{Grammar, Keyword, Operator, Token};
 
 /// The `Kind` enum, with its names, its numbers on each target and the operator table.
 pub fn kinds(grammar: &Grammar) -> String {
-    // Retired tokens go last, so that a discriminant is the newest target's number.
-    let newest = 1 << (grammar.targets.len() - 1);
-    let mut tokens: Vec<&Token> = grammar.tokens.iter().collect();
-    tokens.sort_by_key(|token| token.targets & newest == 0);
-
+    let tokens = grammar.kinds();
     let operator = |token: &Token| grammar.operators.iter().find(|op| op.token == token.name);
     let each = |item: &dyn Fn(&Token) -> String| -> String {
         tokens.iter().map(|token| item(token) + ",\n").collect()
