@@ -1,0 +1,112 @@
+//! Reads the text of one string token, or of one piece of a template.
+
+use super::character_names::character;
+use crate::language::options::Target;
+use crate::source::line_end_len;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Piece<'a> {
+    /// Without prefix and quotes.
+    pub body: &'a str,
+    pub is_raw: bool,
+    pub is_bytes: bool,
+}
+
+/// A part of a piece's value.
+pub(super) enum Unit<'a> {
+    Verbatim(&'a str),
+    /// A code point, which may be a surrogate, or a byte.
+    Code(u32),
+}
+
+impl<'a> Piece<'a> {
+    /// Of a STRING token.
+    pub fn of_string(text: &'a str) -> Self {
+        let (prefix, quoted) =
+            text.split_at(text.bytes().take_while(u8::is_ascii_alphabetic).count());
+        let quotes =
+            if quoted.len() >= 6 && quoted.as_bytes()[1] == quoted.as_bytes()[0] { 3 } else { 1 };
+        let has = |letter: u8| prefix.bytes().any(|byte| byte.eq_ignore_ascii_case(&letter));
+        Self {
+            body: &quoted[quotes..quoted.len() - quotes],
+            is_raw: has(b'r'),
+            is_bytes: has(b'b'),
+        }
+    }
+
+    pub fn of_template(body: &'a str, is_raw: bool) -> Self {
+        Self { body, is_raw, is_bytes: false }
+    }
+
+    /// Whether a template with this START token is raw.
+    pub fn opens_raw(start: &str) -> bool {
+        start.bytes().any(|byte| byte.eq_ignore_ascii_case(&b'r'))
+    }
+
+    /// Whether its value has any text, or `None` if Python rejects it.
+    pub fn check(self, target: Target) -> Option<bool> {
+        let mut has_text = false;
+        let is_valid = (!self.is_bytes || self.body.is_ascii())
+            && self.read(target, |_| has_text = true).is_some();
+        is_valid.then_some(has_text)
+    }
+
+    /// Gives its value in parts, none of them empty. Fails at a malformed escape.
+    pub(super) fn read(self, target: Target, mut give: impl FnMut(Unit<'a>)) -> Option<()> {
+        let (mut rest, special) = (self.body, if self.is_raw { b'\r' } else { b'\\' });
+        while !rest.is_empty() {
+            let len = match memchr::memchr2(special, b'\r', rest.as_bytes()).unwrap_or(rest.len()) {
+                0 if rest.starts_with('\r') => {
+                    give(Unit::Verbatim("\n"));
+                    line_end_len(rest.as_bytes(), 0)
+                }
+                0 => {
+                    let (code, len) = self.escape(&rest[1..], target)?;
+                    code.into_iter().for_each(|code| give(Unit::Code(code)));
+                    1 + len
+                }
+                len => {
+                    give(Unit::Verbatim(&rest[..len]));
+                    len
+                }
+            };
+            rest = &rest[len..];
+        }
+        Some(())
+    }
+
+    /// What a backslash before `text` stands for, and how much of `text` it takes along.
+    fn escape(self, text: &str, target: Target) -> Option<(Option<u32>, usize)> {
+        let hexadecimal = |len: usize| {
+            let digits =
+                text.get(1..=len).filter(|it| it.bytes().all(|it| it.is_ascii_hexdigit()))?;
+            let code = u32::from_str_radix(digits, 16).ok().filter(|&it| it <= char::MAX.into())?;
+            Some((code, 1 + len))
+        };
+        let (code, len) = match text.as_bytes().first().copied().unwrap_or_default() {
+            b'\n' | b'\r' => return Some((None, line_end_len(text.as_bytes(), 0))),
+            byte @ (b'\\' | b'\'' | b'"') => (byte.into(), 1),
+            b'a' => (0x07, 1),
+            b'b' => (0x08, 1),
+            b't' => (0x09, 1),
+            b'n' => (0x0A, 1),
+            b'v' => (0x0B, 1),
+            b'f' => (0x0C, 1),
+            b'r' => (0x0D, 1),
+            b'0'..=b'7' => {
+                let len = text.bytes().take(3).take_while(|it| matches!(it, b'0'..=b'7')).count();
+                (u32::from_str_radix(&text[..len], 8).ok()?, len)
+            }
+            b'x' => hexadecimal(2)?,
+            b'u' if !self.is_bytes => hexadecimal(4)?,
+            b'U' if !self.is_bytes => hexadecimal(8)?,
+            b'N' if !self.is_bytes => {
+                let (name, _) = text[1..].strip_prefix('{')?.split_once('}')?;
+                (character(name, target)?.into(), name.len() + 3)
+            }
+            // An unknown escape keeps its backslash.
+            _ => (b'\\'.into(), 0),
+        };
+        Some((Some(code), len))
+    }
+}
