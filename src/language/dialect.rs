@@ -56,3 +56,21 @@ switches! { it:
     /// "expecting '}'" names the line of the `{` if that is another one.
     names_open_field = it.target >= Target::Py315;
 }
+
+#[cfg(feature = "parser")]
+switches! { it:
+    /// `<>` is one token, which the parser must reject.
+    lexes_diamond = it.target <= Target::Py312;
+    /// The format spec of `rf"{x:\n}"` is raw too.
+    keeps_spec_raw = it.target >= Target::Py313;
+    /// Even `f"{x:\N{BULLET}}"`, whose second piece is empty, has a bare Constant as its spec.
+    counts_empty_text_in_spec = it.target <= Target::Py312;
+    /// In the text that `f'{"#"=}'` records, a `#` between quotes begins no comment.
+    records_quoted_hash = it.target >= Target::Py313;
+    /// A format spec that is a bare Constant starts at its colon.
+    locates_lone_text_as_spec = it.target >= Target::Py314;
+    /// `ast.dump` leaves out empty lists.
+    dump_hides_empty_lists = it.target >= Target::Py313;
+    /// It leaves out `ctx=Load()` with them.
+    dump_hides_load = it.target >= Target::Py315;
+}

@@ -1,4 +1,4 @@
-//! Lexical errors and warnings, in CPython's words.
+//! Errors and warnings, in CPython's words.
 
 use std::fmt;
 use std::ops::Range;
@@ -11,7 +11,10 @@ pub const MAX_SOURCE_LEN: usize = 4_000_000_000;
 /// The most errors that one [`Tokens`](crate::Tokens) holds, and the most warnings. It counts the rest.
 pub const MAX_ERRORS: usize = 1000;
 
-/// A lexical error. Its `Display` is the message with the line and offset.
+/// The most lambdas that can nest through their defaults. CPython runs out of stack at about 750.
+pub const MAX_LAMBDA_DEPTH: usize = 800;
+
+/// An error of the lexer or the parser. Its `Display` is the message with the line and offset.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{kind} (line {line}, offset {offset})")]
 #[non_exhaustive]
@@ -229,6 +232,16 @@ pub enum ErrorKind {
     #[error("too many nested f-strings{}", only_if(*or_t_strings, " or t-strings"))]
     #[non_exhaustive]
     TooManyTemplates { or_t_strings: bool },
+
+    /// `x = = 1`, and all else that the parser rejects.
+    #[error("invalid syntax")]
+    InvalidSyntax,
+    /// An indented line that begins no block.
+    #[error("unexpected indent")]
+    UnexpectedIndent,
+    /// `lambda a=lambda a=...` beyond [`MAX_LAMBDA_DEPTH`].
+    #[error("lambdas are nested in the defaults of more than {MAX_LAMBDA_DEPTH} others")]
+    TooManyLambdas,
 }
 
 impl ErrorKind {
@@ -236,7 +249,7 @@ impl ErrorKind {
     pub(crate) fn class(&self, like_module: bool) -> ErrorClass {
         use ErrorKind::*;
         match self {
-            UnmatchedDedent | TooManyIndents => ErrorClass::IndentationError,
+            UnmatchedDedent | TooManyIndents | UnexpectedIndent => ErrorClass::IndentationError,
             InconsistentTabs => ErrorClass::TabError,
             OutOfMemory => ErrorClass::MemoryError,
             UnsupportedEncoding(_) => ErrorClass::LookupError,

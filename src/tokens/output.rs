@@ -105,6 +105,13 @@ impl Output {
         Stopped
     }
 
+    /// Makes `error` the only one, as the parser does once it has weighed its own against the lexer's.
+    #[cfg(feature = "parser")]
+    #[cold]
+    pub fn overrule(&mut self, error: Error) {
+        self.findings.get_or_insert_default().errors = Capped { kept: vec![error], omitted: 0 };
+    }
+
     #[cold]
     pub fn warn(&mut self, warning: impl FnOnce() -> Warning) {
         self.findings.get_or_insert_default().warnings.push(warning);

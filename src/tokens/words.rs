@@ -41,6 +41,17 @@ impl Tokens<'_> {
         Words { tokens: self, batch: [None; _], indices: 0..self.len() }
     }
 
+    /// Calls `take` with the words of each batch of tokens, and the index of its first.
+    #[cfg(feature = "parser")]
+    #[inline(always)]
+    pub(crate) fn for_each_batch_of_words(&self, mut take: impl FnMut(usize, &[Option<Word>])) {
+        let mut batch = [None; BATCH];
+        for from in (0..self.len()).step_by(BATCH) {
+            refill(self, from, &mut batch);
+            take(from, &batch[..BATCH.min(self.len() - from)]);
+        }
+    }
+
     #[inline(always)]
     fn finder(&self) -> Finder<'_> {
         let (text, target) = (self.source(), self.dialect.target);
