@@ -1,0 +1,85 @@
+//! The grammar as data. Its notation is explained at the top of `Grammar/python.gram`.
+
+use super::super::tokens::read::Targets;
+
+/// Tokens by their codes, which are those of the kinds and then those of the keywords.
+pub type Set = u128;
+
+#[derive(Default)]
+pub struct Rules {
+    pub starts: Vec<String>,
+    pub rules: Vec<Rule>,
+    /// From the loosest to the tightest, and the rule for what they apply to.
+    pub levels: Vec<Level>,
+    pub operand: String,
+}
+
+pub struct Rule {
+    pub name: String,
+    pub line: usize,
+    pub alternatives: Vec<Alternative>,
+}
+
+pub struct Level {
+    pub fixity: String,
+    pub rule: Rule,
+}
+
+#[derive(Clone)]
+pub struct Alternative {
+    pub items: Vec<Item>,
+    pub targets: Option<Targets>,
+    pub line: usize,
+}
+
+/// Nodes and fields have the names of their Rust variants.
+#[derive(Clone)]
+pub enum Item {
+    Token(Set),
+    Call {
+        rule: String,
+        continues: bool,
+        line: usize,
+    },
+    Choice(Vec<Alternative>),
+    Optional(Vec<Alternative>),
+    /// `min` is 0 or 1.
+    Repeat {
+        each: Vec<Alternative>,
+        min: usize,
+    },
+    Separated {
+        each: Vec<Alternative>,
+        separator: Set,
+        may_trail: bool,
+    },
+    Lookahead {
+        item: Box<Item>,
+        is_wanted: bool,
+    },
+    Try(Vec<Alternative>),
+    Label(String, Box<Item>),
+    LabelLast(String),
+    Rename(String, String),
+    Node(String),
+    Symbol(usize),
+    Number(u16),
+    Nothing,
+    Restart,
+    Check(String),
+}
+
+impl Rules {
+    pub fn rule(&self, name: &str) -> Option<&Rule> {
+        self.rules.iter().find(|rule| rule.name == name)
+    }
+
+    /// From 1.
+    pub fn level(&self, name: &str) -> Option<usize> {
+        self.levels.iter().position(|level| level.rule.name == name).map(|index| index + 1)
+    }
+}
+
+pub fn codes(set: Set) -> impl Iterator<Item = usize> {
+    (0..Set::BITS as usize).filter(move |code| set >> code & 1 == 1)
+}
