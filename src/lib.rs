@@ -30,6 +30,12 @@ mod tokens;
 
 mod lexer;
 
+#[cfg(feature = "parser")]
+mod tree;
+
+#[cfg(feature = "parser")]
+mod parser;
+
 mod tools;
 
 #[cfg(feature = "batch")]
@@ -40,7 +46,8 @@ pub mod batch;
 pub mod cli;
 
 pub use language::error::{
-    Error, ErrorClass, ErrorKind, MAX_ERRORS, MAX_SOURCE_LEN, Warning, WarningKind,
+    Error, ErrorClass, ErrorKind, MAX_ERRORS, MAX_LAMBDA_DEPTH, MAX_SOURCE_LEN, Warning,
+    WarningKind,
 };
 pub use language::keyword::{Keyword, Word};
 pub use language::literal::{Literal, NumberForm};
@@ -55,8 +62,29 @@ pub use tokens::words::Words;
 pub use tokens::{Iter, Tokens};
 pub use tools::{LineCounts, Strip, untokenize, untokenize_pairs};
 
+#[cfg(feature = "parser")]
+pub use {
+    parser::{Parser, Start, parse},
+    tree::Tree,
+    tree::node::Node,
+};
+
+/// The kinds of node, under the names of Python's `ast` module, and what their fields hold.
+#[cfg(feature = "parser")]
+pub mod ast {
+    pub use num_bigint::BigUint;
+
+    pub use crate::tree::dump::Dump;
+    pub use crate::tree::fields::{FieldItems, FieldValue};
+    pub use crate::tree::literal::Value;
+    pub use crate::tree::node::Location;
+    pub use crate::tree::schema::symbols::*;
+    pub use crate::tree::schema::{Field, NodeKind, Symbol};
+    pub use crate::tree::views::*;
+}
+
 /// Runs the Rust examples of the README and the manual.
-#[cfg(all(doctest, feature = "batch"))]
+#[cfg(all(doctest, feature = "cli"))]
 #[doc = include_str!("../README.md")]
 #[doc = include_str!("../docs/library.md")]
 struct Manual;

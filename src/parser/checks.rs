@@ -1,0 +1,222 @@
+//! The steps that the grammar names in braces. Each gets the start of the rule that it stands in.
+
+use super::machine::{Machine, Mark, Parsed};
+use super::{feed, targets, template_text};
+use crate::language::error::{ErrorKind, MAX_LAMBDA_DEPTH};
+use crate::language::token::Kind;
+use crate::tree::literal::{Piece, has_too_many_digits, identifier};
+use crate::tree::record::{Leaf, Record, children_backwards, roots_backwards};
+use crate::tree::schema::symbols::{ExprContext, UnaryOperator};
+use crate::tree::schema::{Field, NodeKind, Symbol};
+
+#[inline(always)]
+fn require(m: &mut Machine, holds: bool, blamed: usize) -> Parsed {
+    if holds { Ok(()) } else { m.fail(blamed, ErrorKind::InvalidSyntax) }
+}
+
+/// The last expression is assigned to: `a, (b.c, *d[0])`.
+#[inline(always)]
+pub(super) fn stored(m: &mut Machine, _: Mark) -> Parsed {
+    targets::convert(m, ExprContext::Store)
+}
+
+/// It is assigned to, and is no tuple or list.
+#[inline]
+pub(super) fn stored_alone(m: &mut Machine, start: Mark) -> Parsed {
+    let is_single = targets::is_single(m.last());
+    require(m, is_single, start.token as usize).and_then(|()| stored(m, start))
+}
+
+/// It is deleted.
+pub(super) fn deleted(m: &mut Machine, _: Mark) -> Parsed {
+    targets::convert(m, ExprContext::Del)
+}
+
+/// What follows the last `*` or `**` binds as tightly as `|` does. Only a comprehension may unpack
+/// more, and to try for one first would take exponential time on nested brackets.
+pub(super) fn tight(m: &mut Machine, _: Mark) -> Parsed {
+    use NodeKind::*;
+    let index = m.records.len() - 1 - usize::from(m.last().is(Starred));
+    let (record, not) = (m.records[index], u16::from(Symbol::from(UnaryOperator::Not).0));
+    let is_loose = match record.kind() {
+        Some(BoolOp | Compare | IfExp | Lambda) => true,
+        Some(UnaryOp) => m.records[index + 1 - record.size as usize].detail == not,
+        _ => false,
+    };
+    let is_parenthesized = (record.end as usize) < m.at;
+    require(m, !is_loose || is_parenthesized, m.at)
+}
+
+/// No parameter so far lacks a default after one that has one.
+pub(super) fn defaults_last(m: &mut Machine, start: Mark) -> Parsed {
+    let (mut has_default, mut bare, mut blamed) = (false, None, None);
+    for index in roots_backwards(&m.records, start.record as usize, m.records.len()) {
+        let is_default = m.records[index].field == Field::Defaults;
+        if is_default {
+            blamed = bare;
+        } else if !has_default {
+            bare = Some(m.records[index].first as usize);
+        }
+        has_default = is_default;
+    }
+    require(m, blamed.is_none(), blamed.unwrap_or_default())
+}
+
+/// The type comment just taken belongs to the last parameter, which may have a default after it.
+pub(super) fn parameter_type(m: &mut Machine, _: Mark) -> Parsed {
+    let mut siblings = roots_backwards(&m.records, 0, m.records.len());
+    let index = siblings.find(|&it| m.records[it].is(NodeKind::Arg)).expect("a parameter is first");
+    drop(siblings);
+    let comment = Record::new(Leaf::Text as u8, m.at - 1..m.at, 1);
+    m.records[index].size += 1;
+    m.leaves += 1;
+    m.push(Record { field: Field::TypeComment, ..comment })?;
+    m.records[index..].rotate_right(1);
+    Ok(())
+}
+
+/// The cursor enters the default of a lambda, the only nesting that the lexer does not limit.
+pub(super) fn deeper(m: &mut Machine, _: Mark) -> Parsed {
+    m.depth += 1;
+    if m.depth > MAX_LAMBDA_DEPTH { m.fail(m.at, ErrorKind::TooManyLambdas) } else { Ok(()) }
+}
+
+/// It leaves one.
+pub(super) fn shallower(m: &mut Machine, _: Mark) -> Parsed {
+    m.depth -= 1;
+    Ok(())
+}
+
+/// The number just taken is not too long to convert.
+#[inline(always)]
+pub(super) fn number(m: &mut Machine, _: Mark) -> Parsed {
+    let text = &m.tokens.source().as_bytes()[m.significant.span(m.tokens, m.at - 1)];
+    require(m, !has_too_many_digits(text), m.at - 1)
+}
+
+fn ends_in_j(m: &Machine, token: usize) -> bool {
+    m.text(token).ends_with(['j', 'J'])
+}
+
+/// The number just taken is the first part of a complex one in a pattern.
+pub(super) fn real(m: &mut Machine, _: Mark) -> Parsed {
+    require(m, !ends_in_j(m, m.at - 1), m.at - 1)
+}
+
+/// It is the second part.
+pub(super) fn imaginary(m: &mut Machine, _: Mark) -> Parsed {
+    require(m, ends_in_j(m, m.at - 1), m.at - 1)
+}
+
+/// The string just taken is well formed, and is bytes just if the one before it is.
+#[inline(always)]
+pub(super) fn string(m: &mut Machine, start: Mark) -> Parsed {
+    let span = m.significant.span(m.tokens, m.at - 1);
+    let has_prefix = m.tokens.source().as_bytes()[span.start].is_ascii_alphabetic();
+    let is_first = m.at - 1 == start.token as usize;
+    if is_first & !has_prefix & (span.end <= m.plain_until) { Ok(()) } else { doubtful_string(m) }
+}
+
+#[inline(never)]
+fn doubtful_string(m: &mut Machine) -> Parsed {
+    let (token, source) = (m.at - 1, m.tokens.source().as_bytes());
+    let (span, piece) = (m.significant.span(m.tokens, token), Piece::of_string(m.text(token)));
+    // One search serves all the strings up to the next backslash.
+    if m.plain_until < span.start {
+        let ahead = memchr::memchr(b'\\', &source[span.start..]);
+        m.plain_until = ahead.map_or(source.len(), |len| span.start + len);
+    }
+    let is_plain = !piece.is_bytes && (piece.is_raw || span.end <= m.plain_until);
+    let previous = token.checked_sub(1).filter(|&it| m.significant.is(it, Kind::STRING));
+    let agrees = previous.is_none_or(|it| Piece::of_string(m.text(it)).is_bytes == piece.is_bytes);
+    require(m, agrees && (is_plain || piece.check(m.tokens.target()).is_some()), token)
+}
+
+/// The token just taken opens a template.
+pub(super) fn opened(m: &mut Machine, _: Mark) -> Parsed {
+    m.templates.push(Piece::opens_raw(m.text(m.at - 1)));
+    Ok(())
+}
+
+/// It closes one.
+pub(super) fn closed(m: &mut Machine, _: Mark) -> Parsed {
+    m.templates.pop();
+    Ok(())
+}
+
+/// The text around the rule's fields is well formed, and becomes Constants.
+pub(super) fn text(m: &mut Machine, start: Mark) -> Parsed {
+    template_text::insert(m, start, false)
+}
+
+/// The same for a format spec.
+pub(super) fn spec_text(m: &mut Machine, start: Mark) -> Parsed {
+    let is_raw = m.templates.last() == Some(&true) && m.tokens.dialect.keeps_spec_raw();
+    template_text::insert(m, start, is_raw)
+}
+
+/// A spec of text alone, but of several tokens as in `{x:\N{BULLET}>4}`, is a bare Constant.
+pub(super) fn lone_text(m: &mut Machine, start: Mark) -> Parsed {
+    let spec = *m.last();
+    let pieces = spec.tokens().skip(1).filter(|&token| {
+        m.tokens.dialect.counts_empty_text_in_spec()
+            || Piece::of_template(m.text(token), false).check(m.tokens.target()) == Some(true)
+    });
+
+    if spec.size == 2 && pieces.count() > 1 {
+        m.records.pop();
+        if m.tokens.dialect.locates_lone_text_as_spec() {
+            (m.last().first, m.last().end) = (start.token, spec.end);
+        } else if m.tokens.dialect.counts_empty_text_in_spec() {
+            (m.last().first, m.last().end) = (start.token + 1, spec.end);
+        }
+    }
+    Ok(())
+}
+
+/// The name just taken is a conversion, and touches its `!`.
+pub(super) fn conversion(m: &mut Machine, _: Mark) -> Parsed {
+    let [sign, name] = [m.at - 2, m.at - 1].map(|token| m.significant.span(m.tokens, token));
+    let is_known = matches!(&*identifier(m.text(m.at - 1)), "a" | "r" | "s");
+    require(m, is_known && sign.end == name.start, m.at - 1)
+}
+
+/// If the last import is from `__future__`, it is not lazy, and may change how `<>` reads.
+#[inline]
+pub(super) fn future(m: &mut Machine, start: Mark) -> Parsed {
+    let is_lazy = m.records[start.record as usize].field == Field::IsLazy;
+    let module = start.token as usize + 1 + usize::from(is_lazy);
+    if m.text(module) != "__future__" || m.significant.is(module + 1, Kind::DOT) {
+        return Ok(());
+    }
+    require(m, !is_lazy, start.token as usize)?;
+    let mut names = children_backwards(&m.records, m.records.len() - 1).map(|it| &m.records[it]);
+    let is_jest =
+        names.any(|it| it.is(NodeKind::Alias) && m.text(it.first as usize) == "barry_as_FLUFL");
+    drop(names);
+    if is_jest {
+        feed::prefer_diamond(m);
+    }
+    Ok(())
+}
+
+/// The compound statement just taken is over, as a prompt sees it. There the end of the text stands
+/// for one line end, and for a second only after blocks that it has closed.
+pub(super) fn closed_at_prompt(m: &mut Machine, _: Mark) -> Parsed {
+    let tail = m.tokens.source().rsplit(['\n', '\r']).next().unwrap_or_default();
+    let in_block = m.significant.is(m.at - 1, Kind::DEDENT);
+    let is_closed = match tail.trim_start_matches([' ', '\t', '\x0C']).as_bytes() {
+        [] => tail.is_empty(),
+        [b'#', ..] => !in_block,
+        _ => in_block,
+    };
+    require(m, is_closed, m.at)
+}
+
+/// Each `# type: ignore` becomes a node.
+pub(super) fn type_ignores(m: &mut Machine, _: Mark) -> Parsed {
+    m.type_ignores.clone().try_for_each(|token| {
+        let ignore = Record::new(NodeKind::TypeIgnore as u8, token..token + 1, 1);
+        m.push(Record { field: Field::TypeIgnores, ..ignore })
+    })
+}

@@ -1,0 +1,255 @@
+//! What the rules run on: a cursor in the tokens, and the array of the tree so far.
+//!
+//! Ending a node is a push, wrapping a left operand costs nothing, and going back is a truncation.
+
+use std::ops::Range;
+
+use smallvec::SmallVec;
+
+use crate::language::error::ErrorKind;
+use crate::language::options::Targets;
+use crate::machine::memory::OutOfMemory;
+use crate::tokens::Tokens;
+use crate::tree::record::{Leaf, Record};
+use crate::tree::schema::{Field, NodeKind};
+use crate::tree::significant::Significant;
+
+/// A rule does not match. The machine knows where.
+pub(super) struct Failed;
+
+pub(super) type Parsed = Result<(), Failed>;
+pub(super) type Rule = fn(&mut Machine, Mark) -> Parsed;
+
+/// A place in the tokens and in the tree.
+#[derive(Clone, Copy)]
+pub(super) struct Mark {
+    pub token: u32,
+    pub record: u32,
+}
+
+/// A node that is to be ended once its last child is there.
+#[derive(Clone, Copy)]
+pub(super) struct Deferred {
+    pub start: Mark,
+    pub kind: NodeKind,
+    /// Of that child.
+    pub field: Field,
+    /// For an operator, the loosest level that its operand may hold.
+    pub level: u8,
+}
+
+/// Where the parse has failed, and why.
+pub(super) struct Failure {
+    pub token: usize,
+    pub kind: ErrorKind,
+}
+
+pub(super) struct Machine<'a> {
+    pub tokens: &'a Tokens<'a>,
+    /// It ends in two tokens that no rule takes, so that looking ahead needs no test.
+    pub significant: Significant,
+    /// The index of the next token, and its code.
+    pub at: usize,
+    pub next: u8,
+    pub records: Vec<Record>,
+    pub leaves: usize,
+    pub deferred: Vec<Deferred>,
+    /// How many defaults of lambdas the cursor is in.
+    pub depth: usize,
+    /// For each open template, whether it is raw.
+    pub templates: SmallVec<[bool; 16]>,
+    /// No string that ends before this offset has an escape left to check.
+    pub plain_until: usize,
+    /// The tokens of the `# type: ignore` comments, which follow the others.
+    pub type_ignores: Range<usize>,
+    pub prefers_diamond: bool,
+    /// The failure that got furthest so far, and where the cursor then was.
+    furthest: Option<(usize, Failure)>,
+}
+
+impl<'a> Machine<'a> {
+    pub fn new(
+        tokens: &'a Tokens<'a>,
+        significant: Significant,
+        type_ignores: Range<usize>,
+    ) -> Result<Self, OutOfMemory> {
+        let mut records = Vec::new();
+        records.try_reserve_exact(significant.codes.len())?;
+        Ok(Self {
+            tokens,
+            at: 0,
+            next: significant.codes[0],
+            significant,
+            records,
+            leaves: 0,
+            deferred: Vec::new(),
+            depth: 0,
+            templates: SmallVec::new(),
+            plain_until: 0,
+            type_ignores,
+            prefers_diamond: false,
+            furthest: None,
+        })
+    }
+
+    #[inline(always)]
+    pub fn after_next(&self) -> u8 {
+        self.significant.codes[self.at + 1]
+    }
+
+    #[inline(always)]
+    pub fn advance(&mut self) {
+        self.go_to(self.at + 1);
+    }
+
+    #[inline(always)]
+    pub fn go_to(&mut self, token: usize) {
+        (self.at, self.next) = (token, self.significant.codes[token]);
+    }
+
+    #[inline(always)]
+    pub fn is_for(&self, targets: Targets) -> bool {
+        targets.contains(self.tokens.target())
+    }
+
+    #[inline(always)]
+    pub fn mark(&self) -> Mark {
+        Mark { token: self.at as u32, record: self.records.len() as u32 }
+    }
+
+    #[inline(always)]
+    pub fn text(&self, token: usize) -> &'a str {
+        self.significant.text(self.tokens, token)
+    }
+
+    /// The root of what was made last.
+    #[inline(always)]
+    pub fn last(&mut self) -> &mut Record {
+        self.records.last_mut().expect("the grammar makes a thing before it refers to it")
+    }
+
+    #[inline(always)]
+    pub fn end_node(&mut self, start: Mark, kind: NodeKind) -> Parsed {
+        let size = self.records.len() as u32 + 1 - start.record;
+        self.push(Record::new(kind as u8, start.token as usize..self.at, size))
+    }
+
+    #[inline(always)]
+    pub fn end_text(&mut self, start: Mark, field: Field) -> Parsed {
+        self.leaves += 1;
+        self.push(Record {
+            field,
+            ..Record::new(Leaf::Text as u8, start.token as usize..self.at, 1)
+        })
+    }
+
+    #[inline(always)]
+    pub fn add_leaf(&mut self, leaf: Leaf, detail: u16) -> Parsed {
+        self.leaves += 1;
+        self.push(Record { detail, ..Record::new(leaf as u8, self.at..self.at, 1) })
+    }
+
+    #[inline(always)]
+    pub fn push(&mut self, record: Record) -> Parsed {
+        if self.records.len() == self.records.capacity() {
+            return self.grow_and_push(record);
+        }
+        self.records.push(record);
+        Ok(())
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn grow_and_push(&mut self, record: Record) -> Parsed {
+        let room = (self.records.len() / 2 + 8).min(u32::MAX as usize - 1 - self.records.len());
+        if room == 0 || self.records.try_reserve_exact(room).is_err() {
+            return self.fail(self.at, ErrorKind::OutOfMemory);
+        }
+        self.records.push(record);
+        Ok(())
+    }
+
+    #[inline(always)]
+    pub fn label_last(&mut self, field: Field) {
+        self.last().field = field;
+    }
+
+    #[inline]
+    pub fn label_all(&mut self, start: Mark, field: Field) {
+        self.for_each_since(start, |record| record.field = field);
+    }
+
+    pub fn rename(&mut self, start: Mark, old: Field, new: Field) {
+        self.for_each_since(start, |it| it.field = if it.field == old { new } else { it.field });
+    }
+
+    #[inline(always)]
+    fn for_each_since(&mut self, start: Mark, mut change: impl FnMut(&mut Record)) {
+        let mut end = self.records.len();
+        while end > start.record as usize {
+            change(&mut self.records[end - 1]);
+            end -= self.records[end - 1].size as usize;
+        }
+    }
+
+    /// Puts off ending a node until the rule has made its last child.
+    #[inline]
+    pub fn defer(&mut self, start: Mark, kind: NodeKind, field: Field) -> Parsed {
+        self.push_deferred(Deferred { start, kind, field, level: 0 })
+    }
+
+    #[inline]
+    pub fn push_deferred(&mut self, deferred: Deferred) -> Parsed {
+        if self.deferred.try_reserve(1).is_err() {
+            return self.fail(self.at, ErrorKind::OutOfMemory);
+        }
+        self.deferred.push(deferred);
+        Ok(())
+    }
+
+    #[inline(always)]
+    pub fn end_deferred(&mut self, count: usize) -> Parsed {
+        (0..count).try_for_each(|_| self.end_innermost().map(drop))
+    }
+
+    /// Ends the node that was deferred last, and returns its start.
+    #[inline]
+    pub fn end_innermost(&mut self) -> Result<Mark, Failed> {
+        let Deferred { start, kind, field, .. } = self.deferred.pop().expect("a node is deferred");
+        self.label_last(field);
+        self.end_node(start, kind).map(|()| start)
+    }
+
+    /// Returns whether `rule` matches. If not, the machine is as it was before.
+    #[inline]
+    pub fn attempt(&mut self, rule: impl FnOnce(&mut Self) -> Parsed) -> bool {
+        let (start, leaves, depth) = (self.mark(), self.leaves, self.depth);
+        let (deferred, templates) = (self.deferred.len(), self.templates.len());
+        if rule(self).is_ok() {
+            return true;
+        }
+        _ = self.fail(self.at, ErrorKind::InvalidSyntax);
+        self.go_to(start.token as usize);
+        self.records.truncate(start.record as usize);
+        self.deferred.truncate(deferred);
+        self.templates.truncate(templates);
+        (self.leaves, self.depth) = (leaves, depth);
+        false
+    }
+
+    /// Blames `token`, unless an earlier try has got as far.
+    #[cold]
+    pub fn fail(&mut self, token: usize, kind: ErrorKind) -> Parsed {
+        if self.furthest.as_ref().is_none_or(|(at, _)| *at < self.at) {
+            self.furthest = Some((self.at, Failure { token, kind }));
+        }
+        Err(Failed)
+    }
+
+    /// Why the start rule has failed, and how far the cursor has been.
+    #[cold]
+    pub fn take_failure(&mut self) -> (usize, Failure) {
+        _ = self.fail(self.at, ErrorKind::InvalidSyntax);
+        self.furthest.take().expect("a failure was just noted")
+    }
+}

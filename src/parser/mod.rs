@@ -1,0 +1,162 @@
+//! The parser: generated from `Grammar/python.gram`, over a small machine that builds the tree.
+
+mod checks;
+mod climb;
+#[cfg(test)]
+mod coverage;
+mod feed;
+mod machine;
+mod rules;
+mod targets;
+mod template_text;
+mod verdict;
+
+use std::fmt;
+use std::str::FromStr;
+
+use crate::language::error::Error;
+use crate::language::options::{Input, Target, UnknownName, spelled_by_name};
+use crate::lexer::drivers::Lexer;
+use crate::machine::vector::Level;
+use crate::tokens::Tokens;
+use crate::tree::Tree;
+
+/// Parses `source` as a module of Python 3.14.
+///
+/// ```
+/// let tree = pylex::parse("import os, sys\n")?;
+/// assert!(tree.all::<pylex::ast::Alias>().map(|alias| alias.name()).eq(["os", "sys"]));
+/// assert_eq!(pylex::parse("x = = 1").unwrap_err().offset, 5);
+/// # Ok::<(), pylex::Error>(())
+/// ```
+///
+/// # Errors
+///
+/// If `ast.parse` rejects it.
+#[inline]
+pub fn parse(source: &str) -> Result<Tree<'_>, Error> {
+    Parser::new().parse(source)
+}
+
+/// What a source is to be, like the `mode` of `ast.parse`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Start {
+    /// A `Module`.
+    #[default]
+    Exec,
+    /// One statement at a prompt: an `Interactive`.
+    Single,
+    /// An `Expression`.
+    Eval,
+    /// The signature in a type comment, such as `(int) -> str`: a `FunctionType`.
+    FuncType,
+}
+
+impl Start {
+    /// All of them, in the order of the grammar's `start` line.
+    pub const ALL: &'static [Start] = &[Start::Exec, Start::Single, Start::Eval, Start::FuncType];
+
+    /// The name in Python, which [`FromStr`] accepts.
+    pub const fn name(self) -> &'static str {
+        ["exec", "single", "eval", "func_type"][self as usize]
+    }
+}
+
+spelled_by_name!(Start);
+
+/// A set of options, and the ways to parse with them.
+///
+/// ```
+/// use pylex::{Parser, Target};
+///
+/// let source = "type Pair[T = int] = tuple[T, T]";
+/// assert!(Parser::new().target(Target::Py313).parse(source).is_ok());
+/// assert!(Parser::new().target(Target::Py312).parse(source).is_err());
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[must_use]
+pub struct Parser {
+    lexer: Lexer,
+    start: Start,
+    has_type_comments: bool,
+}
+
+impl Parser {
+    /// The default options.
+    #[inline]
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Sets the Python version to match.
+    pub fn target(self, target: Target) -> Self {
+        Self { lexer: self.lexer.target(target), ..self }
+    }
+
+    /// Sets what the source is to be.
+    pub fn start(self, start: Start) -> Self {
+        let is_expression = matches!(start, Start::Eval | Start::FuncType);
+        let input = if is_expression { Input::Expression } else { Input::File };
+        Self { lexer: self.lexer.input(input), start, ..self }
+    }
+
+    /// Reads `# type:` comments into the tree. One that is out of place is then an error.
+    pub fn type_comments(self, has_type_comments: bool) -> Self {
+        Self { has_type_comments, ..self }
+    }
+
+    /// Uses no vector level above this one.
+    pub fn max_level(self, level: Level) -> Self {
+        Self { lexer: self.lexer.max_level(level), ..self }
+    }
+
+    /// The Python version that is set.
+    pub fn get_target(self) -> Target {
+        self.lexer.get_target()
+    }
+
+    /// What the source is to be.
+    pub fn get_start(self) -> Start {
+        self.start
+    }
+
+    /// Whether it reads type comments.
+    pub fn reads_type_comments(self) -> bool {
+        self.has_type_comments
+    }
+
+    /// Parses text. A BOM or a cookie means nothing here.
+    ///
+    /// # Errors
+    ///
+    /// If `ast.parse` rejects it, or it is [refused](Error::is_refusal).
+    #[inline]
+    pub fn parse(self, source: &str) -> Result<Tree<'_>, Error> {
+        self.parse_tokens(self.lexer.lex(source)).map_err(|tokens| tokens.errors()[0].clone())
+    }
+
+    /// Parses the bytes of a file, decoded as its BOM or cookie says.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Self::parse`].
+    pub fn parse_bytes(self, source: &[u8]) -> Result<Tree<'_>, Error> {
+        self.parse_file(source).map_err(|tokens| tokens.errors()[0].clone())
+    }
+
+    /// Fails with the tokens, which hold the one error and the text that it refers to.
+    pub(crate) fn parse_file(self, source: &[u8]) -> Result<Tree<'_>, Box<Tokens<'_>>> {
+        self.parse_tokens(self.lexer.lex_bytes(source))
+    }
+
+    fn parse_tokens(self, mut tokens: Tokens<'_>) -> Result<Tree<'_>, Box<Tokens<'_>>> {
+        match verdict::of(&tokens, rules::STARTS[self.start as usize], self.has_type_comments) {
+            Ok((significant, records, len)) => Ok(Tree { tokens, significant, records, len }),
+            Err(error) => {
+                tokens.output.overrule(*error);
+                Err(Box::new(tokens))
+            }
+        }
+    }
+}
