@@ -4,13 +4,13 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use clap::{Args, ColorChoice, Parser, Subcommand, ValueEnum};
+use clap::{Args, ColorChoice, Subcommand, ValueEnum};
 
 use crate::batch::Walk;
-use crate::{Kind, Lexer, Mode, Target};
+use crate::{Kind, Lexer, Mode, Parser, Start, Target};
 
 /// A fast Python lexer that gives exactly CPython's tokens and errors.
-#[derive(Parser)]
+#[derive(clap::Parser)]
 #[command(
     name = "pylex",
     bin_name = "pylex",
@@ -20,10 +20,11 @@ Examples:
   pylex tokens app.py                 Print the tokens of a file
   pylex tokens --kind COMMENT src     List all comments under src
   pylex check .                       Find the lexical errors of a project
+  pylex ast app.py                    Print the syntax tree of a file
   pylex stats .                       Count its code, comment and docstring lines
   pylex strip --docstrings app.py     Print a file without comments and docstrings
 
-Exit status: 0 if all is well, 1 if a file has a lexical error, 2 for a usage or I/O error."
+Exit status: 0 if all is well, 1 if a file has an error, 2 for a usage or I/O error."
 )]
 pub(super) struct Cli {
     #[command(subcommand)]
@@ -41,15 +42,22 @@ Examples:
   pylex tokens --kind COMMENT,STRING src
   pylex tokens --format jsonl --recover . > tokens.jsonl")]
     Tokens(TokensArgs),
-    /// Report lexical errors and warnings (checks tokens, not grammar)
+    /// Report errors and warnings
     #[command(after_help = "\
-This checks tokens, not grammar: an unclosed string is found, but `x = = 1` passes.
+By default this checks tokens, not grammar: an unclosed string is found, but `x = = 1` passes.
 
 Examples:
   pylex check .
+  pylex check --stage parse src
   pylex check --recover --format concise old_script.py
   pylex check --python 3.12 --exclude vendor .")]
     Check(CheckArgs),
+    /// Print the syntax tree of a file, as `python -m ast` does
+    #[command(after_help = "\
+Examples:
+  pylex ast -a app.py
+  echo 'a + 1' | pylex ast -m eval --python 3.12")]
+    Ast(AstArgs),
     /// Count files, tokens, and lines of code, comment, docstring and blank
     #[command(after_help = "\
 Examples:
@@ -96,6 +104,9 @@ pub(super) struct CheckArgs {
     /// Files, folders, or - for standard input
     #[arg(value_name = "PATH", required = true)]
     pub paths: Vec<PathBuf>,
+    /// How far to check
+    #[arg(long, value_enum, default_value_t)]
+    pub stage: Stage,
     /// How to print
     #[arg(long, value_enum, default_value_t)]
     pub format: CheckFormat,
@@ -106,6 +117,44 @@ pub(super) struct CheckArgs {
     pub lexing: Lexing,
     #[command(flatten)]
     pub files: Files,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
+pub(super) enum Stage {
+    /// The tokens alone
+    #[default]
+    Tokens,
+    /// The grammar too, as `ast.parse` does
+    Parse,
+}
+
+#[derive(Args)]
+pub(super) struct AstArgs {
+    /// A file, or - for standard input
+    #[arg(value_name = "FILE", default_value = "-", hide_default_value = true)]
+    pub path: PathBuf,
+    /// What kind of code the source is
+    #[arg(
+        short,
+        long,
+        default_value_t,
+        value_parser = PossibleValuesParser::new(Start::ALL.iter().map(|it| it.name())).try_map(|name| name.parse::<Start>())
+    )]
+    pub mode: Start,
+    /// Treat `# type:` comments as any others
+    #[arg(long)]
+    pub no_type_comments: bool,
+    /// Print the lines and columns of nodes
+    #[arg(short = 'a', long)]
+    pub include_attributes: bool,
+    /// The spaces for each level
+    #[arg(short, long, value_name = "N", default_value_t = 3, allow_negative_numbers = true)]
+    pub indent: i32,
+    /// Print empty lists too
+    #[arg(long)]
+    pub show_empty: bool,
+    #[command(flatten)]
+    pub version: Version,
 }
 
 #[derive(Args)]
@@ -170,6 +219,10 @@ impl Version {
     pub fn lexer(&self) -> Lexer {
         Lexer::new().target(self.python)
     }
+
+    pub fn parser(&self) -> Parser {
+        Parser::new().target(self.python)
+    }
 }
 
 #[derive(Args)]
@@ -183,7 +236,7 @@ pub(super) struct Lexing {
     )]
     mode: Mode,
     #[command(flatten)]
-    version: Version,
+    pub version: Version,
     /// Go on after an error, and report all of a file's errors
     #[arg(long)]
     recover: bool,

@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use super::diagnostic::{Finding, printable};
 use super::tally::Tally;
 use crate::batch::{FileError, Loader, Outbox, check_refusal};
-use crate::{Error, Lexer, MAX_ERRORS, Tokens, Warning};
+use crate::{Error, Lexer, MAX_ERRORS, Parser, Tokens, Tree, Warning};
 
 /// Output is passed on in parts of about this size, which stay in the cache.
 pub(super) const PART_LEN: usize = 128 << 10;
@@ -82,6 +82,21 @@ impl<'a, 'q, 'd> Job<'a, 'q, 'd> {
         self.conclude(outcome);
     }
 
+    /// Calls `take` with the tokens of the whole input, and its tree unless they hold an error.
+    pub fn parse(
+        &mut self,
+        loader: &mut Loader,
+        parser: Parser,
+        take: impl FnOnce(&mut Self, &Tokens, Option<&Tree>),
+    ) {
+        let outcome = self.load(loader).and_then(|bytes| {
+            let parsed = parser.parse_file(bytes);
+            let tokens = parsed.as_ref().map_or_else(|tokens| &**tokens, Tree::tokens);
+            self.count(tokens, true).map(|()| take(self, tokens, parsed.as_ref().ok()))
+        });
+        self.conclude(outcome);
+    }
+
     /// Calls `take` with each batch of tokens. Only a long input has more than one.
     pub fn lex(
         &mut self,
@@ -108,7 +123,10 @@ impl<'a, 'q, 'd> Job<'a, 'q, 'd> {
     }
 
     /// Does no more than the exit status needs.
-    pub fn check_silently(&mut self, loader: &mut Loader) {
+    pub fn check_silently(&mut self, loader: &mut Loader, parser: Option<Parser>) {
+        if let Some(parser) = parser {
+            return self.parse(loader, parser, |_, _, _| {});
+        }
         self.lexer = self.lexer.errors_only(true);
         self.lex(loader, |_, _| Ok(()));
     }

@@ -1,12 +1,12 @@
 //! The `pylex` command. It is public only so that the binary and the Python package can call it.
 
 mod args;
+mod ast;
 mod check;
 mod diagnostic;
 mod job;
 mod json;
 mod numbers;
-mod repr;
 mod session;
 mod stats;
 mod strip;
@@ -54,6 +54,7 @@ fn execute(command: Command) -> io::Result<Status> {
     match command {
         Command::Tokens(args) => tokens::run(args),
         Command::Check(args) => check::run(args),
+        Command::Ast(args) => ast::run(&args),
         Command::Stats(args) => stats::run(args),
         Command::Strip(args) => strip::run(&args),
         Command::Completions { shell } => {

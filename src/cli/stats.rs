@@ -17,7 +17,7 @@ pub(super) fn run(args: StatsArgs) -> io::Result<Status> {
     if per_file && is_table {
         print(table_row(COLUMNS, "path").as_bytes())?;
     }
-    let total = for_each_source(args.paths, &args.files, lexer, |job, loader| {
+    let total = for_each_source(args.paths, &args.files, (lexer, None), |job, loader| {
         job.lex_whole(loader, |job, _, tokens| {
             job.report.tally.lines = tokens.line_counts();
             if per_file {

@@ -10,7 +10,7 @@ use crate::Strip;
 pub(super) fn run(args: &StripArgs) -> io::Result<Status> {
     let what = if args.docstrings { Strip::CommentsAndDocstrings } else { Strip::Comments };
     let file = iter::once(Ok(args.path.clone()));
-    let tally = for_each(file, None, args.version.lexer(), |job, loader| {
+    let tally = for_each(file, None, (args.version.lexer(), None), |job, loader| {
         job.lex_whole(loader, |job, bytes, tokens| {
             match tokens.errors() {
                 [] => job.report.stdout = tokens.try_stripped_bytes(bytes, what)?,
