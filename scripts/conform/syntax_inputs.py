@@ -1,0 +1,94 @@
+"""Inputs for the parser: cases, files, slips in real code, token soup and generated programs."""
+
+import ast
+import io
+import json
+import random
+import tokenize
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from grammar_programs import Programs
+
+WORDS = """, : ; . = == := += * ** - @ -> ( ) [ ] { } ... x 1 'a' b'a' f'{x}' None if else elif for
+in is not and lambda def class return yield await async import from as with try except finally
+del pass break global nonlocal match case type print _ lazy | / or t'{x}' < > while""".split()  # noqa: SIM905
+
+
+class Case(NamedTuple):
+    name: str
+    source: bytes
+    mode: str = "exec"
+
+
+def read(sources: list[Path]) -> Iterator[Case]:
+    """Each is a folder of .py files, or a .jsonl file whose "source"s hold bytes as Latin-1."""
+    for source in sources:
+        if source.is_dir():
+            paths = (path for path in sorted(source.rglob("*.py")) if path.is_file())
+            paths = (it for it in paths if "site-packages" not in it.relative_to(source).parts)
+            yield from (Case(str(path), path.read_bytes()) for path in paths)
+        else:
+            for case in map(json.loads, source.read_bytes().splitlines()):
+                yield Case(case["name"], case["source"].encode("latin-1"), case.get("mode", "exec"))
+
+
+def statements(data: bytes) -> Iterator[list[str]]:
+    """The lines of each short top-level statement."""
+    try:
+        lines, body = io.StringIO(data.decode()).readlines(), ast.parse(data).body
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return
+    for node in body:
+        first = min(part.lineno for part in [node, *getattr(node, "decorator_list", [])])
+        is_import = isinstance(node, ast.Import | ast.ImportFrom)
+        found = lines[first - 1 : node.end_lineno]
+        if len(found) <= 40 and (not is_import or node.lineno % 8 == 0):
+            yield found
+
+
+def slip(lines: list[str], chance: random.Random) -> str:
+    """The lines with one token lost, doubled, replaced or added, or one line lost or moved."""
+    try:
+        tokens = list(tokenize.generate_tokens(iter(lines).__next__))
+    except (SyntaxError, tokenize.TokenError, SystemError, UnicodeError):
+        return "".join(lines)
+    tokens = [it for it in tokens if it.string.strip() and it.start[0] == it.end[0]]
+    if not tokens:
+        return "".join(lines)
+    token, other = chance.choice(tokens), chance.choice(WORDS)
+    row = token.start[0] - 1
+    line = lines[row]
+    texts = ["", "", f"{token.string} {token.string}", other, other, f"{other} {token.string}"]
+    choices = [line[: token.start[1]] + text + line[token.end[1] :] for text in texts]
+    choices.append(chance.choice(["", "  " + line, line.lstrip()]))
+    return "".join([*lines[:row], chance.choice(choices), *lines[row + 1 :]])
+
+
+def soup(chance: random.Random) -> str:
+    def words(most: int) -> str:
+        return " ".join(chance.choices([*WORDS, *"x,x" * 8], k=chance.randint(1, most)))
+
+    frames = ["%s", "%s", "(%s)", "[%s]", "{%s}", "f(%s)", "x[%s]", "f'''{%s}'''", "def f(%s): 0"]
+    frames += ["lambda %s: 0", "with %s: 0", "match x:\n case %s: 0", "for %s in x: 0", "del %s"]
+    return chance.choice(frames) % words(6) + "\n"
+
+
+def generate(kind: str, count: int, seed: int, cases: list[Case]) -> Iterator[Case]:
+    chance = random.Random(seed)
+    programs = Programs(chance)
+    files = chance.sample(cases, min(len(cases), 1500)) if kind == "slips" else []
+    pool = [lines for case in files for lines in statements(case.source)]
+    for _ in range(count):
+        if kind == "slips":
+            text = slip(chance.choice(pool), chance)
+        elif kind == "soup":
+            text = soup(chance)
+        else:
+            text = programs.draw(
+                chance.choice(["statement"] * 5 + ["compound_statement", "fstring"])
+            )
+            if chance.random() < 0.3:
+                text = slip(io.StringIO(text, newline="").readlines(), chance)
+        yield Case(repr(text), text.encode())
