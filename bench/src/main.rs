@@ -1,4 +1,4 @@
-//! Times ways of lexing the sources of a pack, which is a file of sources with NULs between them.
+//! Times ways of lexing and parsing the sources of a pack, which is a file of sources with NULs between them.
 //!
 //! Usage: `pylex-bench PACK ROUNDS [CASE]...`. Prints each case with its best time in seconds.
 
@@ -7,14 +7,24 @@ use std::hint::black_box;
 use std::time::Instant;
 use std::{env, fs};
 
-use pylex::{Level, Lexer, Mode, Tokens};
+use pylex::{Level, Lexer, Mode, Parser, Tokens, Tree};
 
 type Case = (String, Box<dyn Fn(&str) -> usize>);
+
+#[cfg(feature = "mimalloc")]
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> Result<(), Box<dyn Error>> {
     let args: Vec<String> = env::args().collect();
     let [_, pack, rounds, chosen @ ..] = &args[..] else { return Err("too few arguments".into()) };
     let sources: Vec<String> = fs::read_to_string(pack)?.split('\0').map(String::from).collect();
+    if chosen == ["bytes-per-node"] {
+        let trees = sources.iter().filter_map(|source| pylex::parse(source).ok());
+        let (bytes, nodes) =
+            trees.fold((0, 0), |sum, it| (sum.0 + it.heap_size(), sum.1 + it.len()));
+        println!("bytes-per-node\t{}", bytes as f64 / nodes as f64);
+    }
     let mut cases = cases();
     cases.retain(|(name, _)| chosen.is_empty() || chosen.contains(name));
 
@@ -38,6 +48,18 @@ fn cases() -> Vec<Case> {
     let mut cases = vec![
         #[cfg(feature = "ruff")]
         case("ruff", ruff),
+        #[cfg(feature = "ruff")]
+        case("ruff-parse", |source| {
+            usize::from(black_box(ruff_python_parser::parse_module(source)).is_ok())
+        }),
+        case("parse", |source| parse(Parser::new(), source)),
+        case("parse-nodes", |source| {
+            visit(source, |tree| tree.nodes().map(|it| it.kind() as usize).sum())
+        }),
+        case("parse-walk", |source| {
+            visit(source, |tree| tree.root().walk().map(|it| it.kind() as usize).sum())
+        }),
+        case("parse-dump", |source| visit(source, |tree| tree.root().dump().to_string().len())),
         case("tokenize", |source| pylex::tokenize(source).as_ref().map_or(0, count)),
         case("bytes", |source| count(&Lexer::new().lex_bytes(source.as_bytes()))),
         case("parser", |source| count(&Lexer::new().mode(Mode::Parser).lex(source))),
@@ -58,6 +80,8 @@ fn cases() -> Vec<Case> {
     for level in Level::available() {
         let lexer = Lexer::new().max_level(level);
         cases.push((format!("{level:?}"), Box::new(move |source| count(&lexer.lex(source)))));
+        let parser = Parser::new().max_level(level);
+        cases.push((format!("parse-{level:?}"), Box::new(move |source| parse(parser, source))));
     }
     cases
 }
@@ -70,6 +94,14 @@ fn ruff(source: &str) -> usize {
         count += 1;
     }
     count
+}
+
+fn parse(parser: Parser, source: &str) -> usize {
+    black_box(parser.parse(source)).map_or(0, |tree| tree.len())
+}
+
+fn visit(source: &str, visit: fn(&Tree) -> usize) -> usize {
+    pylex::parse(source).as_ref().map_or(0, visit)
 }
 
 fn lex(source: &str) -> Tokens<'_> {

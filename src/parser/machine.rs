@@ -149,10 +149,11 @@ impl<'a> Machine<'a> {
         self.push(Record { detail, ..Record::new(leaf as u8, self.at..self.at, 1) })
     }
 
+    /// No call comes between the test and the write, or the record would be built on the stack.
     #[inline(always)]
     pub fn push(&mut self, record: Record) -> Parsed {
-        if self.records.len() == self.records.capacity() {
-            return self.grow_and_push(record);
+        while self.records.len() == self.records.capacity() {
+            self.grow()?;
         }
         self.records.push(record);
         Ok(())
@@ -160,13 +161,10 @@ impl<'a> Machine<'a> {
 
     #[cold]
     #[inline(never)]
-    fn grow_and_push(&mut self, record: Record) -> Parsed {
+    fn grow(&mut self) -> Parsed {
         let room = (self.records.len() / 2 + 8).min(u32::MAX as usize - 1 - self.records.len());
-        if room == 0 || self.records.try_reserve_exact(room).is_err() {
-            return self.fail(self.at, ErrorKind::OutOfMemory);
-        }
-        self.records.push(record);
-        Ok(())
+        let has_grown = room > 0 && self.records.try_reserve_exact(room).is_ok();
+        if has_grown { Ok(()) } else { self.fail(self.at, ErrorKind::OutOfMemory) }
     }
 
     #[inline(always)]

@@ -99,7 +99,7 @@ fn by_hash(text: &str, span: Range<usize>, target: Target) -> Option<Word> {
     Word::of(&text[span], target)
 }
 
-const BATCH: usize = 4 * BLOCK;
+pub(crate) const BATCH: usize = 4 * BLOCK;
 type Batch = [Option<Word>; BATCH];
 
 /// The iterator of [`Tokens::words`].

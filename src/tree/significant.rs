@@ -6,6 +6,7 @@ use crate::language::keyword::Word;
 use crate::language::token::Kind;
 use crate::machine::memory::OutOfMemory;
 use crate::tokens::Tokens;
+use crate::tokens::words::BATCH;
 
 #[derive(Clone, Default)]
 pub(crate) struct Significant {
@@ -36,17 +37,14 @@ impl Significant {
                 kept[Kind::ENCODING as usize] = false;
                 kept
             };
-            let (codes, indices) =
-                (&mut codes[len..][..words.len()], &mut indices[len..][..words.len()]);
-            for ((code, word), &kind) in
-                codes.iter_mut().zip(words).zip(&tokens.columns().0[from..])
-            {
+            let mut all = [0; BATCH];
+            for ((code, word), &kind) in all.iter_mut().zip(words).zip(&tokens.columns().0[from..]) {
                 *code = word.map_or(kind, code_of);
             }
             // Each is written, and then kept or overwritten, which needs no branch.
+            let (codes, indices) = (&mut codes[len..][..words.len()], &mut indices[len..][..words.len()]);
             let mut kept = 0;
-            for index in 0..codes.len() {
-                let code = codes[index];
+            for (index, &code) in all[..words.len()].iter().enumerate() {
                 (codes[kept], indices[kept]) = (code, (from + index) as u32);
                 kept += usize::from(IS_KEPT[usize::from(code)]);
             }
