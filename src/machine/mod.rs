@@ -1,4 +1,5 @@
 //! What the other layers need of the machine, and which has nothing to do with Python.
 
 pub(crate) mod memory;
+pub(crate) mod offsets;
 pub(crate) mod vector;

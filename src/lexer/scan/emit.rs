@@ -3,10 +3,11 @@
 use std::ops::Range;
 
 use fearless_simd::prelude::*;
-use fearless_simd::{mask8x64, u8x64, u32x8};
+use fearless_simd::{mask8x64, u8x64};
 
 use super::classify::{BLOCKS, CHUNK, Chunk, DECIDED, KIND_BY_FIRST_BYTE};
 use crate::lexer::raw::RawTokens;
+use crate::machine::offsets::{can_compress, write_offsets};
 use crate::machine::vector::{BLOCK, below, load};
 
 /// The first and the last bytes of the tokens, for the blocks of a chunk that have any.
@@ -50,8 +51,6 @@ pub(super) fn emit<S: Simd>(
     boundaries: &mut Boundaries,
     raw: &mut RawTokens,
 ) {
-    // With 64-byte vectors, one instruction packs the chosen bytes of a block together.
-    let can_compress = S::u8s::LEN == BLOCK;
     let (mut started, mut ended) = (raw.len(), raw.len());
     for slot in 0..boundaries.find(chunk, range).min(BLOCKS) {
         let (firsts, lasts) = (boundaries.firsts[slot], boundaries.lasts[slot]);
@@ -59,20 +58,17 @@ pub(super) fn emit<S: Simd>(
         let base = (chunk.start + offset) as u32;
         let starts = &mut raw.arrays.starts[started..started + BLOCK];
         let ends = &mut raw.arrays.ends[ended..ended + BLOCK];
-        if can_compress {
-            compress_offsets(simd, firsts, base, starts);
-            compress_offsets(simd, lasts, base + 1, ends);
+        write_offsets(simd, firsts, base, starts);
+        write_offsets(simd, lasts, base + 1, ends);
+        if can_compress::<S>() {
             let bytes =
                 load(simd, &chunk.bytes, offset).compress(mask8x64::from_bitmask(simd, firsts));
             kinds_of(simd, bytes).store_slice(&mut raw.arrays.codes[started..started + BLOCK]);
-        } else {
-            look_up_offsets(simd, firsts, base, starts);
-            look_up_offsets(simd, lasts, base + 1, ends);
         }
         started += firsts.count_ones() as usize;
         ended += lasts.count_ones() as usize;
     }
-    if !can_compress {
+    if !can_compress::<S>() {
         let (base, new) = (chunk.start as u32, raw.len()..started);
         let first_byte = |start: u32| chunk.bytes[start.wrapping_sub(base) as usize % CHUNK];
         let (starts, _) =
@@ -92,44 +88,4 @@ fn kinds_of<S: Simd>(simd: S, bytes: u8x64<S>) -> u8x64<S> {
     let (low, high) = (load(simd, &KIND_BY_FIRST_BYTE, 0), load(simd, &KIND_BY_FIRST_BYTE, BLOCK));
     let undecided = low.concat_swizzle_dyn(high, bytes & !DECIDED);
     bytes.simd_ge(DECIDED).select(bytes - DECIDED, undecided)
-}
-
-/// Writes `base` plus the index of each set bit to the front of `out`, and rubbish after them.
-#[inline(always)]
-fn compress_offsets<S: Simd>(simd: S, mask: u64, base: u32, out: &mut [u32]) {
-    let indices = u8x64::from_fn(simd, |index| index as u8);
-    let (front, back) = indices.compress(mask8x64::from_bitmask(simd, mask)).widen();
-    let (first, second) = front.widen();
-    (first + base).store_slice(&mut out[..16]);
-    (second + base).store_slice(&mut out[16..32]);
-    if mask.count_ones() > 32 {
-        let (third, fourth) = back.widen();
-        (third + base).store_slice(&mut out[32..48]);
-        (fourth + base).store_slice(&mut out[48..64]);
-    }
-}
-
-/// The indices of the set bits of each byte value.
-static SET_BITS: [[u32; 8]; 256] = {
-    let mut table = [[0; 8]; 256];
-    let mut value = 0;
-    while value < table.len() {
-        let (mut rest, mut count) = (value, 0);
-        while rest != 0 {
-            table[value][count] = rest.trailing_zeros();
-            (rest, count) = (rest & (rest - 1), count + 1);
-        }
-        value += 1;
-    }
-    table
-};
-
-/// As [`compress_offsets`], eight bits at a time.
-#[inline(always)]
-fn look_up_offsets<S: Simd>(simd: S, mask: u64, base: u32, out: &mut [u32]) {
-    for (index, byte) in mask.to_le_bytes().into_iter().enumerate() {
-        let before = (mask & below(8 * index)).count_ones() as usize;
-        let indices = u32x8::from_slice(simd, &SET_BITS[usize::from(byte)]);
-        (indices + base + 8 * index as u32).store_slice(&mut out[before..before + 8]);
-    }
 }
