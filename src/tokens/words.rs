@@ -3,7 +3,7 @@
 use std::iter::FusedIterator;
 use std::ops::Range;
 
-use fearless_simd::{Simd, dispatch};
+use fearless_simd::{Simd, dispatch, u8x64};
 
 use crate::language::keyword::{Keyword, Word, WordTable};
 use crate::language::options::Target;
@@ -41,17 +41,6 @@ impl Tokens<'_> {
         Words { tokens: self, batch: [None; _], indices: 0..self.len() }
     }
 
-    /// Calls `take` with the words of each batch of tokens, and the index of its first.
-    #[cfg(feature = "parser")]
-    #[inline(always)]
-    pub(crate) fn for_each_batch_of_words(&self, mut take: impl FnMut(usize, &[Option<Word>])) {
-        let mut batch = [None; BATCH];
-        for from in (0..self.len()).step_by(BATCH) {
-            refill(self, from, &mut batch);
-            take(from, &batch[..BATCH.min(self.len() - from)]);
-        }
-    }
-
     #[inline(always)]
     fn finder(&self) -> Finder<'_> {
         let (text, target) = (self.source(), self.dialect.target);
@@ -59,17 +48,18 @@ impl Tokens<'_> {
         Finder { text, loadable, target, table: WordTable::of(target) }
     }
 
-    /// Fills `batch` for the tokens from `from` on, and looks only at the names among them.
+    /// Notes the words of the tokens from `base` on, whose `kinds` these are. It visits only names.
     #[inline(always)]
-    fn find_words<S: Simd>(&self, simd: S, from: usize, batch: &mut Batch) {
-        let (finder, (kinds, starts, ends)) = (self.finder(), self.columns());
-        *batch = [None; _];
-        for (words, base) in batch.chunks_exact_mut(BLOCK).zip((from..kinds.len()).step_by(BLOCK)) {
-            let (starts, ends) = (&starts[base..], &ends[base..]);
-            for bit in Bits(any_of(load_padded(simd, kinds, base), [Kind::NAME as u8])) {
-                words[bit] =
-                    finder.word_at(starts[bit] as usize, (ends[bit] - starts[bit]) as usize);
-            }
+    pub(crate) fn find_words<S: Simd>(
+        &self,
+        kinds: u8x64<S>,
+        base: usize,
+        words: &mut [Option<Word>; BLOCK],
+    ) {
+        let (finder, (_, starts, ends)) = (self.finder(), self.columns());
+        let (starts, ends) = (&starts[base..], &ends[base..]);
+        for bit in Bits(any_of(kinds, [Kind::NAME as u8])) {
+            words[bit] = finder.word_at(starts[bit] as usize, (ends[bit] - starts[bit]) as usize);
         }
     }
 }
@@ -99,7 +89,7 @@ fn by_hash(text: &str, span: Range<usize>, target: Target) -> Option<Word> {
     Word::of(&text[span], target)
 }
 
-pub(crate) const BATCH: usize = 4 * BLOCK;
+const BATCH: usize = 4 * BLOCK;
 type Batch = [Option<Word>; BATCH];
 
 /// The iterator of [`Tokens::words`].
@@ -113,8 +103,12 @@ pub struct Words<'a> {
 
 #[inline(never)]
 fn refill(tokens: &Tokens, from: usize, batch: &mut Batch) {
+    let kinds = tokens.columns().0;
+    *batch = [None; _];
     dispatch!(tokens.dialect.level.instructions_or_baseline(), simd => {
-        tokens.find_words(simd, from, batch)
+        for (words, base) in batch.as_chunks_mut().0.iter_mut().zip((from..kinds.len()).step_by(BLOCK)) {
+            tokens.find_words(load_padded(simd, kinds, base), base, words);
+        }
     });
 }
 

@@ -2,11 +2,15 @@
 
 use std::ops::Range;
 
+use fearless_simd::prelude::*;
+use fearless_simd::{dispatch, mask8x64};
+
 use crate::language::keyword::Word;
 use crate::language::token::Kind;
 use crate::machine::memory::OutOfMemory;
+use crate::machine::offsets::write_offsets;
+use crate::machine::vector::{BLOCK, any_of, below, load, load_padded};
 use crate::tokens::Tokens;
-use crate::tokens::words::BATCH;
 
 #[derive(Clone, Default)]
 pub(crate) struct Significant {
@@ -23,36 +27,35 @@ pub(crate) const fn code_of(word: Word) -> u8 {
 impl Significant {
     /// There is room for a few more.
     pub fn of(tokens: &Tokens) -> Result<Self, OutOfMemory> {
-        let (mut codes, mut indices, room) = (Vec::new(), Vec::new(), tokens.len() + 4);
-        codes.try_reserve_exact(room)?;
-        indices.try_reserve_exact(room)?;
-        codes.resize(room, 0);
-        indices.resize(room, 0);
+        let (mut significant, room) = (Self::default(), tokens.len() + BLOCK);
+        significant.codes.try_reserve_exact(room)?;
+        significant.indices.try_reserve_exact(room)?;
+        dispatch!(tokens.dialect.level.instructions_or_baseline(), simd => significant.fill(simd, tokens));
+        Ok(significant)
+    }
+
+    #[inline(always)]
+    fn fill<S: Simd>(&mut self, simd: S, tokens: &Tokens) {
+        const TRIVIA: [u8; 3] = [Kind::ENCODING as u8, Kind::COMMENT as u8, Kind::NL as u8];
+        let kinds = tokens.columns().0;
+        self.codes.resize(kinds.len() + BLOCK, 0);
+        self.indices.resize(kinds.len() + BLOCK, 0);
         let mut len = 0;
-        tokens.for_each_batch_of_words(|from, words| {
-            const IS_KEPT: [bool; 256] = {
-                let mut kept = [true; 256];
-                kept[Kind::COMMENT as usize] = false;
-                kept[Kind::NL as usize] = false;
-                kept[Kind::ENCODING as usize] = false;
-                kept
-            };
-            let mut all = [0; BATCH];
-            for ((code, word), &kind) in all.iter_mut().zip(words).zip(&tokens.columns().0[from..]) {
-                *code = word.map_or(kind, code_of);
+        for base in (0..kinds.len()).step_by(BLOCK) {
+            let (block, mut words) = (load_padded(simd, kinds, base), [None; BLOCK]);
+            tokens.find_words(block, base, &mut words);
+            let mut codes = block.to_array();
+            for (code, word) in codes.iter_mut().zip(words) {
+                *code = word.map_or(*code, code_of);
             }
-            // Each is written, and then kept or overwritten, which needs no branch.
-            let (codes, indices) = (&mut codes[len..][..words.len()], &mut indices[len..][..words.len()]);
-            let mut kept = 0;
-            for (index, &code) in all[..words.len()].iter().enumerate() {
-                (codes[kept], indices[kept]) = (code, (from + index) as u32);
-                kept += usize::from(IS_KEPT[usize::from(code)]);
-            }
-            len += kept;
-        });
-        codes.truncate(len);
-        indices.truncate(len);
-        Ok(Self { codes, indices })
+            let kept = !any_of(block, TRIVIA) & below(kinds.len() - base);
+            let packed = load(simd, &codes, 0).compress(mask8x64::from_bitmask(simd, kept));
+            packed.store_slice(&mut self.codes[len..len + BLOCK]);
+            write_offsets(simd, kept, base as u32, &mut self.indices[len..len + BLOCK]);
+            len += kept.count_ones() as usize;
+        }
+        self.codes.truncate(len);
+        self.indices.truncate(len);
     }
 
     #[inline]
