@@ -37,7 +37,7 @@ pub fn tables(schema: &Schema) -> String {
         const FIELD_NAMES: &[&str] = &{field_names:?};
         const SYMBOL_NAMES: &[&str] = &{symbol_names:?};
         /// The symbols of each group as an enum.
-        pub mod symbols {{ use super::Symbol; {symbols} }}",
+        #[allow(clippy::identity_op)] pub mod symbols {{ use super::Symbol; {symbols} }}",
         count = schema.nodes().count(),
         fields = each(schema.field_names(), variant),
         field_names = Vec::from_iter(schema.field_names()),

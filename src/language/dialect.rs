@@ -61,6 +61,8 @@ switches! { it:
 switches! { it:
     /// `<>` is one token, which the parser must reject.
     lexes_diamond = it.target <= Target::Py312;
+    /// `ast.parse`, and not only `compile()`, rejects `from __future__ import nope`.
+    parser_checks_features = it.target >= Target::Py314;
     /// The format spec of `rf"{x:\n}"` is raw too.
     keeps_spec_raw = it.target >= Target::Py313;
     /// Even `f"{x:\N{BULLET}}"`, whose second piece is empty, has a bare Constant as its spec.

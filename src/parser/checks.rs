@@ -1,21 +1,21 @@
 //! The steps that the grammar names in braces. Each gets the start of the rule that it stands in.
 
 use super::machine::{Machine, Mark, Parsed};
-use super::{feed, targets, template_text};
+use super::{futures, targets, template_text};
 use crate::language::error::{ErrorKind, MAX_LAMBDA_DEPTH};
 use crate::language::token::Kind;
 use crate::tree::literal::{Piece, has_too_many_digits, identifier};
-use crate::tree::record::{Leaf, Record, children_backwards, roots_backwards};
+use crate::tree::record::{Leaf, Record, roots_backwards};
 use crate::tree::schema::symbols::{ExprContext, UnaryOperator};
 use crate::tree::schema::{Field, NodeKind, Symbol};
 
-#[inline(always)]
+#[inline]
 fn require(m: &mut Machine, holds: bool, blamed: usize) -> Parsed {
     if holds { Ok(()) } else { m.fail(blamed, ErrorKind::InvalidSyntax) }
 }
 
 /// The last expression is assigned to: `a, (b.c, *d[0])`.
-#[inline(always)]
+#[inline]
 pub(super) fn stored(m: &mut Machine, _: Mark) -> Parsed {
     targets::convert(m, ExprContext::Store)
 }
@@ -88,7 +88,7 @@ pub(super) fn shallower(m: &mut Machine, _: Mark) -> Parsed {
 }
 
 /// The number just taken is not too long to convert.
-#[inline(always)]
+#[inline]
 pub(super) fn number(m: &mut Machine, _: Mark) -> Parsed {
     let text = &m.tokens.source().as_bytes()[m.significant.span(m.tokens, m.at - 1)];
     require(m, !has_too_many_digits(text), m.at - 1)
@@ -109,7 +109,7 @@ pub(super) fn imaginary(m: &mut Machine, _: Mark) -> Parsed {
 }
 
 /// The string just taken is well formed, and is bytes just if the one before it is.
-#[inline(always)]
+#[inline]
 pub(super) fn string(m: &mut Machine, start: Mark) -> Parsed {
     let span = m.significant.span(m.tokens, m.at - 1);
     let has_prefix = m.tokens.source().as_bytes()[span.start].is_ascii_alphabetic();
@@ -182,22 +182,15 @@ pub(super) fn conversion(m: &mut Machine, _: Mark) -> Parsed {
 }
 
 /// If the last import is from `__future__`, it is not lazy, and may change how `<>` reads.
-#[inline]
 pub(super) fn future(m: &mut Machine, start: Mark) -> Parsed {
-    let is_lazy = m.records[start.record as usize].field == Field::IsLazy;
-    let module = start.token as usize + 1 + usize::from(is_lazy);
-    if m.text(module) != "__future__" || m.significant.is(module + 1, Kind::DOT) {
-        return Ok(());
-    }
-    require(m, !is_lazy, start.token as usize)?;
-    let mut names = children_backwards(&m.records, m.records.len() - 1).map(|it| &m.records[it]);
-    let is_jest =
-        names.any(|it| it.is(NodeKind::Alias) && m.text(it.first as usize) == "barry_as_FLUFL");
-    drop(names);
-    if is_jest {
-        feed::prefer_diamond(m);
-    }
-    Ok(())
+    futures::note(m, start)
+}
+
+/// The source opens with no import of a feature that Python lacks.
+#[inline]
+pub(super) fn known_features(m: &mut Machine, _: Mark) -> Parsed {
+    let is_doubtful = m.has_unknown_feature && m.tokens.dialect.parser_checks_features();
+    if is_doubtful { futures::reject_unknown(m) } else { Ok(()) }
 }
 
 /// The compound statement just taken is over, as a prompt sees it. There the end of the text stands

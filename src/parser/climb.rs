@@ -64,7 +64,7 @@ impl Operators {
 
 impl Fixity {
     /// The node, and the fields of the left operand, the operator and the right operand.
-    #[inline(always)]
+    #[inline]
     fn shape(self) -> (NodeKind, [Field; 3]) {
         use Field::*;
         match self {
@@ -129,7 +129,7 @@ impl Machine<'_> {
     }
 
     /// The operator at the cursor, and its number of tokens.
-    #[inline(always)]
+    #[inline]
     fn next_infix(&mut self, operators: &Operators) -> Result<(Operator, usize), Failed> {
         if let Some(stands_alone) = operators.begins_pair[usize::from(self.next)] {
             let tokens = [self.next, self.after_next()];
@@ -145,7 +145,7 @@ impl Machine<'_> {
 
     /// Ends the operations above `base` that bind tighter, and opens or lengthens that of
     /// `operator`. Returns the loosest level that its right operand may hold.
-    #[inline(always)]
+    #[inline]
     fn open_infix(
         &mut self,
         operator: Operator,
@@ -170,7 +170,7 @@ impl Machine<'_> {
         self.open(operator, start, if fixity == Fixity::Right { level - 1 } else { level + 1 })
     }
 
-    #[inline(always)]
+    #[inline]
     fn open(&mut self, operator: Operator, start: Mark, level: u8) -> Result<u8, Failed> {
         let (kind, [_, sign, field]) = operator.fixity.shape();
         self.add_leaf(Leaf::Symbol, operator.symbol.0.into())?;

@@ -1,6 +1,7 @@
 //! What the rules run on: a cursor in the tokens, and the array of the tree so far.
 //!
 //! Ending a node is a push, wrapping a left operand costs nothing, and going back is a truncation.
+//! Nothing here is `inline(always)`, which would triple the stack that a debug build takes.
 
 use std::ops::Range;
 
@@ -62,7 +63,9 @@ pub(super) struct Machine<'a> {
     pub plain_until: usize,
     /// The tokens of the `# type: ignore` comments, which follow the others.
     pub type_ignores: Range<usize>,
+    /// What imports from `__future__` have shown.
     pub prefers_diamond: bool,
+    pub has_unknown_feature: bool,
     /// The failure that got furthest so far, and where the cursor then was.
     furthest: Option<(usize, Failure)>,
 }
@@ -88,53 +91,54 @@ impl<'a> Machine<'a> {
             plain_until: 0,
             type_ignores,
             prefers_diamond: false,
+            has_unknown_feature: false,
             furthest: None,
         })
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn after_next(&self) -> u8 {
         self.significant.codes[self.at + 1]
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn advance(&mut self) {
         self.go_to(self.at + 1);
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn go_to(&mut self, token: usize) {
         (self.at, self.next) = (token, self.significant.codes[token]);
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn is_for(&self, targets: Targets) -> bool {
         targets.contains(self.tokens.target())
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn mark(&self) -> Mark {
         Mark { token: self.at as u32, record: self.records.len() as u32 }
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn text(&self, token: usize) -> &'a str {
         self.significant.text(self.tokens, token)
     }
 
     /// The root of what was made last.
-    #[inline(always)]
+    #[inline]
     pub fn last(&mut self) -> &mut Record {
         self.records.last_mut().expect("the grammar makes a thing before it refers to it")
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn end_node(&mut self, start: Mark, kind: NodeKind) -> Parsed {
         let size = self.records.len() as u32 + 1 - start.record;
         self.push(Record::new(kind as u8, start.token as usize..self.at, size))
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn end_text(&mut self, start: Mark, field: Field) -> Parsed {
         self.leaves += 1;
         self.push(Record {
@@ -143,14 +147,14 @@ impl<'a> Machine<'a> {
         })
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn add_leaf(&mut self, leaf: Leaf, detail: u16) -> Parsed {
         self.leaves += 1;
         self.push(Record { detail, ..Record::new(leaf as u8, self.at..self.at, 1) })
     }
 
     /// No call comes between the test and the write, or the record would be built on the stack.
-    #[inline(always)]
+    #[inline]
     pub fn push(&mut self, record: Record) -> Parsed {
         while self.records.len() == self.records.capacity() {
             self.grow()?;
@@ -167,7 +171,7 @@ impl<'a> Machine<'a> {
         if has_grown { Ok(()) } else { self.fail(self.at, ErrorKind::OutOfMemory) }
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn label_last(&mut self, field: Field) {
         self.last().field = field;
     }
@@ -181,7 +185,7 @@ impl<'a> Machine<'a> {
         self.for_each_since(start, |it| it.field = if it.field == old { new } else { it.field });
     }
 
-    #[inline(always)]
+    #[inline]
     fn for_each_since(&mut self, start: Mark, mut change: impl FnMut(&mut Record)) {
         let mut end = self.records.len();
         while end > start.record as usize {
@@ -205,7 +209,7 @@ impl<'a> Machine<'a> {
         Ok(())
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn end_deferred(&mut self, count: usize) -> Parsed {
         (0..count).try_for_each(|_| self.end_innermost().map(drop))
     }

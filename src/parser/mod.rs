@@ -5,6 +5,7 @@ mod climb;
 #[cfg(test)]
 mod coverage;
 mod feed;
+mod futures;
 mod machine;
 mod rules;
 mod targets;

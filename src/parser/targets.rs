@@ -8,12 +8,12 @@ use crate::tree::record::{Record, children_backwards};
 use crate::tree::schema::NodeKind;
 use crate::tree::schema::symbols::ExprContext;
 
-#[inline(always)]
+#[inline]
 pub(super) fn is_single(record: &Record) -> bool {
     record.is(NodeKind::Name) | record.is(NodeKind::Attribute) | record.is(NodeKind::Subscript)
 }
 
-#[inline(always)]
+#[inline]
 pub(super) fn convert(m: &mut Machine, context: ExprContext) -> Parsed {
     m.last().detail = context as u16;
     if is_single(m.last()) { Ok(()) } else { convert_nested(m, context) }

@@ -48,7 +48,14 @@ fn explain(m: &mut Machine, lexical: Option<&Error>) -> Error {
     let last = source.text().floor_char_boundary(source.text().len().saturating_sub(1));
     let blamed = match kind {
         ErrorKind::UnexpectedIndent => span.end.saturating_sub(1),
-        _ if m.significant.is(token, Kind::NEWLINE) => span.start,
+        // For CPython, a NEWLINE takes in the comment before it.
+        _ if m.significant.is(token, Kind::NEWLINE) => {
+            let before = m.tokens.get((m.significant.indices[token] as usize).saturating_sub(1));
+            let is_own_token = token > 0 && m.significant.is(token - 1, Kind::TYPE_COMMENT);
+            before
+                .filter(|it| it.kind == Kind::COMMENT && !is_own_token)
+                .map_or(span.start, |it| it.span().start)
+        }
         _ => span.start.min(last).max(source.start()),
     };
     let error = window.error(kind, span, blamed);

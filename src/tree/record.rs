@@ -53,18 +53,18 @@ pub(crate) const STARTS_RAW: u16 = 2;
 
 impl Record {
     /// Its field is set once that is known.
-    #[inline(always)]
+    #[inline]
     pub fn new(tag: u8, tokens: Range<usize>, size: u32) -> Self {
         let (first, end) = (tokens.start as u32, tokens.end as u32);
         Self { tag, field: Field::Body, detail: 0, first, end, size }
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn is_node(&self) -> bool {
         self.tag < Leaf::LOWEST
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn is(&self, kind: NodeKind) -> bool {
         self.tag == kind as u8
     }
