@@ -10,7 +10,7 @@ mod recorded;
 use serde_json::{Value, json};
 
 use command::{Outcome, Project};
-use recorded::text;
+use recorded::{expected, text};
 
 fn pipe(args: &str, input: &str) -> Outcome {
     Project::with(&[]).pipe(args, input)
@@ -105,6 +105,48 @@ fn check_in_one_line_each() {
         let outcome = pipe(&format!("check --format concise {args} -"), source);
         assert_eq!(outcome.parts(), (status, &*want, ""), "{source:?}");
     }
+}
+
+#[test]
+fn ast_prints_what_the_ast_module_prints() {
+    let (project, mut skipped) = (Project::with(&[]), 0);
+    for (target, want) in expected("dumps") {
+        let (options, source) = (text(&want["options"]), text(&want["source"]));
+        let outcome = project.pipe(&format!("ast --python {target} {options}"), source);
+        match text(&want["text"]) {
+            "" => skipped += 1,
+            printed => assert_eq!(outcome.parts(), (0, printed, ""), "{target} {options}"),
+        }
+    }
+    assert_eq!(skipped, 2, "only 3.12 and 3.13 lack an option");
+}
+
+#[test]
+fn ast_prints_only_the_error_of_a_faulty_file() {
+    let outcome = Project::with(&[("a.py", "x = 1\ny = = 2\n")]).run("ast a.py");
+    assert_eq!(outcome.parts(), (1, "", "a.py:2:5: error: invalid syntax\n"));
+}
+
+#[test]
+fn the_stage_parse_checks_grammar() {
+    let project =
+        Project::with(&[("a.py", "x = = 1\n"), ("b.py", "  x\n"), ("c.py", "x = 0777\n")]);
+    project.write("d.py", "type A[T = int] = T\n");
+    let lines = |options: &str| {
+        let records = project.run(&format!("check --format jsonl {options} .")).records();
+        Vec::from_iter(
+            records
+                .iter()
+                .map(|it| format!("{} {}", it["errors"][0]["class"], it["errors"][0]["offset"])),
+        )
+    };
+    assert_eq!(lines("").len(), 1);
+    assert_eq!(
+        lines("--stage parse"),
+        [r#""SyntaxError" 5"#, r#""IndentationError" 2"#, r#""SyntaxError" 5"#]
+    );
+    assert_eq!(lines("--stage parse --python 3.12").len(), 4);
+    assert_eq!(project.run("check --stage parse --recover .").status, 2);
 }
 
 #[test]

@@ -6,7 +6,7 @@ mod recorded;
 use pylex::{Error, Input, Keyword, Kind, Lexer, Located, Mode, Target, Tokens, Word};
 use serde_json::{Value, json};
 
-use recorded::{cases, expected, text};
+use recorded::{cases, crc32, expected, text};
 
 /// A token as the script spells it: lone CRs become LF, and `parser` layout has no position.
 fn spell(tokens: &Tokens, Located { token, start, end }: Located, mode: Mode) -> String {
@@ -17,11 +17,6 @@ fn spell(tokens: &Tokens, Located { token, start, end }: Located, mode: Mode) ->
     let parts: Vec<_> = tokens.text(token).split("\r\n").map(|it| it.replace('\r', "\n")).collect();
     let text = parts.join(if mode == Mode::Parser { "\n" } else { "\r\n" });
     format!("{} {}:{}-{}:{} {text}", token.kind, start.row, start.column, end.row, end.column)
-}
-
-fn crc32(text: &str) -> u32 {
-    let shift = |crc: u32, _| (crc >> 1) ^ ((crc & 1) * 0xEDB8_8320);
-    !text.bytes().fold(!0, |crc, byte| (0..8).fold(crc ^ u32::from(byte), shift))
 }
 
 /// The first error, with only the keys that `want` has.

@@ -63,6 +63,19 @@ fn measure<T>(work: impl FnOnce() -> T) -> (T, isize, isize) {
 const CODE: &str =
     "def área(w, h=2):  # size\n    '''Doc.\n    '''\n    return f'{w * h:>4}', [\n 1]\n";
 
+#[cfg(feature = "parser")]
+#[test]
+fn a_tree_that_does_not_fit_is_refused() {
+    // The tokens fit under each limit. Under the last, so does the first room for the tree.
+    for (unit, bytes_per_token) in [("a,", 14), ("-", 20)] {
+        let source = unit.repeat(400_000 / unit.len()) + "a";
+        LARGEST.set(400_000 * bytes_per_token);
+        let outcome = pylex::parse(&source).map(|tree| tree.len());
+        LARGEST.set(usize::MAX);
+        assert_eq!(outcome.unwrap_err().kind, ErrorKind::OutOfMemory);
+    }
+}
+
 #[test]
 fn a_token_takes_about_nine_bytes() {
     for unit in [CODE, "a,b\n", "# a comment that is far longer than most tokens are\n"] {

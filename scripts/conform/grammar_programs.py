@@ -8,17 +8,19 @@ from pathlib import Path
 GRAMMAR = Path(__file__).resolve().parents[2] / "Grammar" / "python.gram"
 
 # A word, or an operator of the notation with its operands.
-type Item = str | tuple[str, list[Item]]
+Item = str | tuple[str, list["Item"]]
 
 SAMPLES = {
     "NAME": "a b c x a b c x _ match case type lazy é ﬁ ª r s print",
-    "NUMBER": "0 1 2 1 2 1_0 0x1F 0o7 0b1 1.5 .5 1e3 1e16 1e-5 1E400 2j 1.5J 00 99999999999999999999",
-    "STRING": r"""'a' 'a' "b" '' u'c' U'c' r'\d' b'a' Rb'\'' 'é' b'é' '''a⏎b''' "it's" '\n\x41\101\q'
+    "NUMBER": "0 1 2 1 2 1_0 0x1F 0o7 0b1 1.5 .5 1e3 1e16 1e-5 1E400 2j 1.5J 00 " + "9" * 20,
+    "STRING": r"""'a' "b" '' u'c' U'c' r'\d' b'a' Rb'\'' 'é' b'é' '''a⏎b''' "it's" '\n\x41\101\q'
         '\N{BULLET}' '\N{nope}' '\ud800' '\U00110000' '\x4' b'\777\u12' 'a\⏎b' '\⏎' '#'
         "\"#" '\'' '''#'#''' """,
     "TEXT": r"a b·c é {{ }} \n \\ \x41 \N{BULLET} \x4 \⏎ # >4 = ! :",
     "TYPE_COMMENT": "#·type:·int #type:(a)·->·b",
 }
+# Once a program is long enough, each of these is a name.
+NESTING = ("expression", "disjunction", "bitwise_or", "primary", "atom", "closed_pattern")
 IGNORED = re.compile(
     r"#.*|\{\w+\}|@\w+|\w+->\w+|\w+=\^|\w+=|\$|[\d.]*\d\.\.|\.\.(?=\w)|\btry(?=\()"
 )
@@ -73,7 +75,7 @@ class Programs:
 
     def expand(self, item: Item) -> Iterator[str]:
         chance = self.chance
-        if self.budget < 0 and item in ("expression", "disjunction", "atom", "closed_pattern"):
+        if self.budget < 0 and item in NESTING:
             yield "NAME"
         elif self.budget < 0 and item == "statement":
             yield from ("'pass'", "NEWLINE")
@@ -91,9 +93,9 @@ class Programs:
             sign, (each, *separator) = item
             extra = chance.choice([0, 0, 0, 1, 1, 2]) if self.budget > -20 else 0
             for index in range(min(extra, 1) if sign == "[" else extra + (sign != "*")):
-                yield from separator * (index > 0)
+                yield from map(str, separator * (index > 0))
                 yield from self.expand(each)
-            yield from separator * (sign == "%%" and chance.random() < 0.3)
+            yield from map(str, separator * (sign == "%%" and chance.random() < 0.3))
 
     def spell(self, words: Iterator[str]) -> str:
         chance, text, depth = self.chance, "", 0

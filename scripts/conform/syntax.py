@@ -27,7 +27,7 @@ TARGET = "{}.{}".format(*sys.version_info)
 EXACT = ("verdict", "tree")
 
 # What was compared, whether it is equal, and a description.
-type Outcome = tuple[str, bool, str]
+Outcome = tuple[str, bool, str]
 
 
 def parse(case: Case, type_comments: bool) -> ast.AST | SyntaxError | None:
@@ -37,7 +37,7 @@ def parse(case: Case, type_comments: bool) -> ast.AST | SyntaxError | None:
     except (SyntaxError, LookupError, ValueError):
         return None  # lexing.py checks decoding
     try:
-        return ast.parse(case.source, mode=case.mode, type_comments=type_comments)  # type: ignore[no-any-return]
+        return ast.parse(case.source, mode=case.mode, type_comments=type_comments)
     except SyntaxError as error:
         return error
     except (ValueError, RecursionError, MemoryError, SystemError):
@@ -129,6 +129,7 @@ def main() -> int:
     parser.add_argument("sources", nargs="*", type=Path)
     args = parser.parse_intermixed_args()
     warnings.simplefilter("ignore")
+    sys.setrecursionlimit(10_000)
     cases = read(args.sources)
     if args.generate:
         cases = generate(args.generate, args.count, args.seed, list(cases))

@@ -27,11 +27,22 @@ from pathlib import Path
 
 sys.path.append(str(Path(__file__).parents[1] / "conform"))
 import lexing
+import syntax
+import syntax_inputs
 from lexing import Record
 
 TESTS = Path(__file__).resolve().parents[2] / "tests"
 MAX_LISTED = 100
 
+DUMPS = [
+    ("", "def f(): return [], 'é'  # type: ignore\n"),
+    ("-a -i 1", "x = -1  # type: int\n"),
+    ("--no-type-comments -i 0", "x = {}  # type: int\npass\n"),
+    ("--indent -2 --mode eval", "f()"),
+    ("-m single --include-attributes", "pass\n"),
+    ("-m func_type", "(a) -> b\n"),
+    ("--show-empty", "class A: f()\n"),
+]
 WARNINGS = [
     "1if x else y\n",
     "x = [0x1for y in z]\n",
@@ -188,6 +199,30 @@ def prompts() -> Iterator[Record]:
         yield {"source": source, "verdict": verdict}
 
 
+def trees() -> Iterator[Record]:
+    """For each case, the checksum of its dump, or the line of its error."""
+    for path in sorted([*TESTS.glob("cases/*.jsonl"), *TESTS.glob("syntax/*.jsonl")]):
+        for case in syntax_inputs.read([path]):
+            for type_comments in [False, True] if b"type:" in case.source else [False]:
+                name = f"{path.parent.name}/{path.stem}.{case.name}"
+                record: Record = {"case": name, "mode": case.mode, "type_comments": type_comments}
+                tree = syntax.parse(case, type_comments)
+                if isinstance(tree, SyntaxError):
+                    record["valid"] = False
+                elif tree and not syntax.has_listed_difference(case, tree):
+                    dump = ast.dump(tree, include_attributes=True, indent=1)
+                    record |= {"valid": True, "crc": zlib.crc32(dump.encode())}
+                yield record
+
+
+def dumps() -> Iterator[Record]:
+    for options, source in DUMPS:
+        command = [sys.executable, "-m", "ast", *options.split()]
+        done = subprocess.run(command, input=source.encode(), capture_output=True, check=False)
+        # An option that this version lacks gives no text.
+        yield {"options": options, "source": source, "text": done.stdout.decode()}
+
+
 SAMPLED: dict[str, Callable[[], Iterator[Record]]] = {
     "tables": tables,
     "warnings": lexical_warnings,
@@ -196,6 +231,8 @@ SAMPLED: dict[str, Callable[[], Iterator[Record]]] = {
     "listings": listings,
     "expressions": expressions,
     "prompts": prompts,
+    "trees": trees,
+    "dumps": dumps,
 }
 
 

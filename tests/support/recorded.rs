@@ -21,10 +21,19 @@ pub fn text(value: &Value) -> &str {
     value.as_str().unwrap()
 }
 
-/// The source of each case, by `file.name`.
+pub fn crc32(text: &str) -> u32 {
+    let shift = |crc: u32, _| (crc >> 1) ^ ((crc & 1) * 0xEDB8_8320);
+    !text.bytes().fold(!0, |crc, byte| (0..8).fold(crc ^ u32::from(byte), shift))
+}
+
+/// The source of each case of the lexer, by `file.name`.
 pub fn cases() -> BTreeMap<String, Vec<u8>> {
+    cases_in("cases")
+}
+
+pub fn cases_in(folder: &str) -> BTreeMap<String, Vec<u8>> {
     let mut cases = BTreeMap::new();
-    for entry in fs::read_dir(in_tests("cases")).unwrap() {
+    for entry in fs::read_dir(in_tests(folder)).unwrap() {
         let path = entry.unwrap().path();
         if path.extension().is_some_and(|extension| extension == "jsonl") {
             for case in json_lines(&fs::read_to_string(&path).unwrap()) {

@@ -1,0 +1,73 @@
+//! The deepest and the longest trees, on the stack that Rust gives a thread, in a debug build.
+#![cfg(feature = "parser")]
+
+use std::thread;
+
+use pylex::{ErrorKind, MAX_LAMBDA_DEPTH};
+
+/// Parses, walks, dumps and drops. Returns the number of nodes.
+fn exercise(source: String) -> Result<usize, ErrorKind> {
+    let name = source.chars().take(30).collect();
+    let work = move || {
+        let tree = pylex::parse(&source).map_err(|error| error.kind)?;
+        assert_eq!(tree.root().walk().count(), tree.len());
+        assert!(format!("{tree:?}").len() > tree.len());
+        Ok(tree.len())
+    };
+    thread::Builder::new().name(name).stack_size(2 << 20).spawn(work).unwrap().join().unwrap()
+}
+
+#[test]
+fn chains_have_no_limit() {
+    const LINKS: usize = 30_000;
+    for (head, link, tail) in [
+        ("a", "+a", ""),
+        ("a", "**-a", ""),
+        ("", "not ", "a"),
+        ("a", ".b()[0]", ""),
+        ("", "lambda:", "a"),
+        ("", "a if b else ", "c"),
+        ("if a:b\n", "elif a:b\n", ""),
+        ("f(", "a,", ")"),
+        ("f(", "a=1,*b,", ")"),
+        ("match a:\n case {", "1:b,", "}:c"),
+        ("match a:\n case B(", "c,", "):d"),
+        ("", "f'{a}' 'b' ", ""),
+    ] {
+        let source = [head, &link.repeat(LINKS), tail].concat();
+        assert!(exercise(source.clone()).unwrap() > LINKS, "{link}");
+        assert_eq!(exercise(source + " = = 1"), Err(ErrorKind::InvalidSyntax), "{link}");
+    }
+}
+
+/// All the limits at once: blocks, then lambdas, then brackets.
+fn nested(opener: &str, closer: &str, brackets: usize, lambdas: usize) -> String {
+    let blocks = String::from_iter(
+        (0..99).map(|depth| " ".repeat(depth) + "@a\n" + &" ".repeat(depth) + "async def f():\n"),
+    );
+    let (open, close) = ("lambda *,a=".repeat(lambdas), ":0".repeat(lambdas));
+    let inner = opener.repeat(brackets) + "a" + &closer.repeat(brackets);
+    format!("{blocks}{}with ({open}{inner}{close}) as b: c", " ".repeat(99))
+}
+
+#[test]
+fn nesting_to_every_limit_fits() {
+    for (opener, closer, count) in [
+        ("(", ")", 199),
+        ("(yield -a**await ", ",)", 199),
+        ("f(a,b=1,**-", ")", 199),
+        ("a[b,c:-", "]", 199),
+        ("{a:b,**-", "}", 199),
+        ("[a for b,*", "[0] in c]", 198),
+        ("f(a for b in c if -", ")", 199),
+        ("'' f'{a,*-", "}'", 149),
+        ("f'{a:{b:{-", "}}}'", 66),
+    ] {
+        assert!(exercise(nested(opener, closer, count, MAX_LAMBDA_DEPTH)).is_ok(), "{opener}");
+    }
+    assert_eq!(exercise(nested("", "", 0, MAX_LAMBDA_DEPTH + 1)), Err(ErrorKind::TooManyLambdas));
+    assert!(
+        exercise(format!("match a:\n case {}b{}: c", "A(b=[_,".repeat(100), "])".repeat(100)))
+            .is_ok()
+    );
+}
