@@ -43,6 +43,7 @@ def whole_codebase(scratch: Path) -> list[list[str]]:
     cases = {
         "check": process(PYLEX, "check", *folders),
         "check -j1": process(PYLEX, "check", "-j1", *folders),
+        "check --stage parse": process(PYLEX, "check", "--stage", "parse", *folders),
         "stats": process(PYLEX, "stats", *folders),
         "tokens --kind COMMENT": process(PYLEX, "tokens", "--kind", "COMMENT", *folders),
     }

@@ -30,7 +30,7 @@ INTERFACES = {
 Times = dict[str, float]
 
 
-def build(profile: str) -> Path:
+def build(profile: str, features: str = "") -> Path:
     """Ruff 0.0.23 asks for Rust 1.98, and builds on nightly 1.97 with two feature gates."""
     version = subprocess.check_output(["rustc", "--version"], text=True).split()[1]
     cargo, environment = ["cargo"], dict(os.environ)
@@ -39,6 +39,7 @@ def build(profile: str) -> Path:
         gates = "-Zcrate-attr=feature(result_option_map_or_default,uint_bit_width)"
         environment["RUSTFLAGS"] = f"{gates} -Awarnings"
     command = [*cargo, "build", "-q", "--ignore-rust-version", "--profile", profile]
+    command += ["--features", features]
     subprocess.run(command, cwd=ROOT / "bench", env=environment, check=True)
     return ROOT / "bench" / "target" / profile / "pylex-bench"
 

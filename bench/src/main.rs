@@ -59,7 +59,6 @@ fn cases() -> Vec<Case> {
         case("parse-walk", |source| {
             visit(source, |tree| tree.root().walk().map(|it| it.kind() as usize).sum())
         }),
-        case("parse-dump", |source| visit(source, |tree| tree.root().dump().to_string().len())),
         case("tokenize", |source| pylex::tokenize(source).as_ref().map_or(0, count)),
         case("bytes", |source| count(&Lexer::new().lex_bytes(source.as_bytes()))),
         case("parser", |source| count(&Lexer::new().mode(Mode::Parser).lex(source))),
