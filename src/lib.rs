@@ -1,4 +1,4 @@
-//! A fast Python lexer that gives exactly CPython's tokens and errors.
+//! A fast Python lexer and parser that gives exactly CPython's tokens and trees.
 //!
 //! ```
 //! use pylex::Kind;
@@ -18,6 +18,8 @@
 //!
 //! [`tokenize`] is the short way in. A [`Lexer`] sets the mode, the Python version and recovery,
 //! and takes text, bytes, a reader or single lines. All of them give [`Tokens`].
+//!
+//! With the default feature `parser`, `parse` and `Parser` give a `Tree`, whose nodes are in `ast`.
 
 // The folders are the layers. Each imports only from those above it.
 mod machine;
@@ -87,4 +89,5 @@ pub mod ast {
 #[cfg(all(doctest, feature = "cli"))]
 #[doc = include_str!("../README.md")]
 #[doc = include_str!("../docs/library.md")]
+#[doc = include_str!("../docs/parser.md")]
 struct Manual;
