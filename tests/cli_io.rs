@@ -169,6 +169,12 @@ fn assert_one_message(project: &Project, paths: &str, status: i32, words: &[&str
 }
 
 #[test]
+fn braces_in_a_gitignore_are_no_choice() {
+    let project = Project::with(&[(".gitignore", "{a,b}.py\n"), ("a.py", ""), ("{a,b}.py", "")]);
+    assert_eq!(project.run("tokens --format jsonl .").paths(), "a.py");
+}
+
+#[test]
 fn a_missing_file_is_trouble() {
     assert_one_message(&Project::with(&[]), "gone.py", 2, &["gone.py"]);
     assert_eq!(Project::with(&[("bad.py", "$")]).run("check gone.py bad.py").status, 2);

@@ -5,7 +5,7 @@
 
 use std::path::{Path, PathBuf};
 
-use ignore::gitignore::Gitignore;
+use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
 /// One entry for each folder from the top one down to the current one.
 pub(super) struct IgnoreFiles {
@@ -23,14 +23,23 @@ struct Folder {
 impl Folder {
     /// A malformed line is no error, as in Git.
     fn read(path: &Path) -> Self {
-        let read =
-            |name| Some(path.join(name)).filter(|it| it.is_file()).map(|it| Gitignore::new(it).0);
+        let file = |name| Some(path.join(name)).filter(|it| it.is_file());
         Self {
-            gitignore: read(".gitignore"),
-            ignore: read(".ignore"),
+            gitignore: file(".gitignore").and_then(|it| read_as_git_does(&it)),
+            ignore: file(".ignore").map(|it| Gitignore::new(it).0),
             is_repository: is_repository(path),
         }
     }
+}
+
+/// The library reads `{a,b}` as a choice, and would hide files that Git does not.
+fn read_as_git_does(file: &Path) -> Option<Gitignore> {
+    let (mut builder, bytes) = (GitignoreBuilder::new(file.parent()?), std::fs::read(file).ok()?);
+    for line in String::from_utf8_lossy(&bytes).trim_start_matches('\u{FEFF}').lines() {
+        let unescaped = line.replace("\\{", "{").replace("\\}", "}");
+        _ = builder.add_line(Some(file.into()), &unescaped.replace('{', "\\{").replace('}', "\\}"));
+    }
+    builder.build().ok()
 }
 
 fn is_repository(folder: &Path) -> bool {
