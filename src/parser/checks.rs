@@ -1,11 +1,11 @@
 //! The steps that the grammar names in braces. Each gets the start of the rule that it stands in.
 
 use super::machine::{Machine, Mark, Parsed};
-use super::{futures, targets, template_text};
+use super::{feed, targets, template_text};
 use crate::language::error::{ErrorKind, MAX_LAMBDA_DEPTH};
 use crate::language::token::Kind;
-use crate::tree::literal::{Piece, has_too_many_digits, identifier};
-use crate::tree::record::{Leaf, Record, roots_backwards};
+use crate::tree::literal::{Piece, has_too_many_digits, is_name};
+use crate::tree::record::{Leaf, Record, children_backwards, roots_backwards};
 use crate::tree::schema::symbols::{ExprContext, UnaryOperator};
 use crate::tree::schema::{Field, NodeKind, Symbol};
 
@@ -25,6 +25,23 @@ pub(super) fn stored(m: &mut Machine, _: Mark) -> Parsed {
 pub(super) fn stored_alone(m: &mut Machine, start: Mark) -> Parsed {
     let is_single = targets::is_single(m.last());
     require(m, is_single, start.token as usize).and_then(|()| stored(m, start))
+}
+
+/// The same, before an annotation. There CPython takes a target in parentheses for the whole, and so
+/// rejects `(a).b: int`.
+#[inline]
+pub(super) fn annotated(m: &mut Machine, start: Mark) -> Parsed {
+    let mut leftmost = std::iter::successors(Some(m.records.len() - 1), |&index| {
+        children_backwards(&m.records, index).last()
+    });
+    let is_misread = m.significant.is(start.token as usize, Kind::LPAR)
+        && leftmost.next().is_some_and(|whole| m.records[whole].first == start.token)
+        && leftmost
+            .map(|index| &m.records[index])
+            .take_while(|it| !matches!(it.field, Field::Elts | Field::Elt))
+            .find(|it| it.first > start.token)
+            .is_some_and(targets::is_single);
+    require(m, !is_misread, start.token as usize).and_then(|()| stored_alone(m, start))
 }
 
 /// It is deleted.
@@ -177,20 +194,27 @@ pub(super) fn lone_text(m: &mut Machine, start: Mark) -> Parsed {
 /// The name just taken is a conversion, and touches its `!`.
 pub(super) fn conversion(m: &mut Machine, _: Mark) -> Parsed {
     let [sign, name] = [m.at - 2, m.at - 1].map(|token| m.significant.span(m.tokens, token));
-    let is_known = matches!(&*identifier(m.text(m.at - 1)), "a" | "r" | "s");
+    let is_known = ["a", "r", "s"].iter().any(|it| is_name(m.text(m.at - 1), it));
     require(m, is_known && sign.end == name.start, m.at - 1)
 }
 
 /// If the last import is from `__future__`, it is not lazy, and may change how `<>` reads.
-pub(super) fn future(m: &mut Machine, start: Mark) -> Parsed {
-    futures::note(m, start)
-}
-
-/// The source opens with no import of a feature that Python lacks.
 #[inline]
-pub(super) fn known_features(m: &mut Machine, _: Mark) -> Parsed {
-    let is_doubtful = m.has_unknown_feature && m.tokens.dialect.parser_checks_features();
-    if is_doubtful { futures::reject_unknown(m) } else { Ok(()) }
+pub(super) fn future(m: &mut Machine, start: Mark) -> Parsed {
+    let children = || children_backwards(&m.records, m.records.len() - 1).map(|it| m.records[it]);
+    let is = |child: Record, field, name| {
+        child.field == field && is_name(m.text(child.first as usize), name)
+    };
+    let is_future =
+        children().any(|it| is(it, Field::Module, "__future__") && it.tokens().len() == 1);
+    if !is_future || children().any(|it| it.field == Field::Level) {
+        return Ok(());
+    }
+    let is_lazy = children().any(|it| it.field == Field::IsLazy);
+    if children().any(|it| is(it, Field::Names, "barry_as_FLUFL")) {
+        feed::prefer_diamond(m);
+    }
+    require(m, !is_lazy, start.token as usize)
 }
 
 /// The compound statement just taken is over, as a prompt sees it. There the end of the text stands
@@ -199,7 +223,7 @@ pub(super) fn closed_at_prompt(m: &mut Machine, _: Mark) -> Parsed {
     let tail = m.tokens.source().rsplit(['\n', '\r']).next().unwrap_or_default();
     let in_block = m.significant.is(m.at - 1, Kind::DEDENT);
     let is_closed = match tail.trim_start_matches([' ', '\t', '\x0C']).as_bytes() {
-        [] => tail.is_empty(),
+        [] => tail.is_empty() || tail.ends_with('\x0C'),
         [b'#', ..] => !in_block,
         _ => in_block,
     };

@@ -1,4 +1,4 @@
-//! Prepares the tokens for the rules: type comments on request, and the two spellings of `!=`.
+//! Prepares the tokens for the rules: type comments on request, and the tokens that none may take.
 
 use std::ops::Range;
 
@@ -7,6 +7,7 @@ use crate::language::token::Kind;
 use crate::language::type_comment::TypeComment;
 use crate::machine::memory::{OutOfMemory, push};
 use crate::tokens::Tokens;
+use crate::tree::literal::is_name;
 use crate::tree::significant::Significant;
 
 /// The code of a token that no rule takes.
@@ -24,6 +25,9 @@ pub(super) fn prepare(
     }
     if tokens.dialect.lexes_diamond() {
         reject_not_equal(tokens, &mut significant, 0, "<>");
+    }
+    if tokens.dialect.rejects_disguised_constants() {
+        reject_disguised_constants(tokens, &mut significant);
     }
     for _ in 0..2 {
         add(&mut significant, NO_TOKEN, tokens.len().saturating_sub(1))?;
@@ -66,6 +70,35 @@ fn with_type_comments(
         }
     }
     Ok(all)
+}
+
+/// `Ｎone` is no keyword, but no name either.
+fn reject_disguised_constants(tokens: &Tokens, significant: &mut Significant) {
+    let (source, mut from) = (tokens.source().as_bytes(), 0);
+    while let Some(at) = first_non_ascii(source, from) {
+        let starts = tokens.columns().1;
+        let begun = significant.indices.partition_point(|&it| starts[it as usize] as usize <= at);
+        let Some(token) = begun.checked_sub(1) else {
+            from = significant
+                .indices
+                .first()
+                .map_or(source.len(), |&it| starts[it as usize] as usize);
+            continue;
+        };
+        let text = significant.text(tokens, token);
+        if significant.is(token, Kind::NAME)
+            && ["None", "True", "False"].iter().any(|it| is_name(text, it))
+        {
+            significant.codes[token] = NO_TOKEN;
+        }
+        from =
+            significant.indices.get(begun).map_or(source.len(), |&it| starts[it as usize] as usize);
+    }
+}
+
+fn first_non_ascii(bytes: &[u8], from: usize) -> Option<usize> {
+    let at = from + encoding_rs::Encoding::ascii_valid_up_to(&bytes[from..]);
+    (at < bytes.len()).then_some(at)
 }
 
 fn reject_not_equal(

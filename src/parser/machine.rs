@@ -63,9 +63,7 @@ pub(super) struct Machine<'a> {
     pub plain_until: usize,
     /// The tokens of the `# type: ignore` comments, which follow the others.
     pub type_ignores: Range<usize>,
-    /// What imports from `__future__` have shown.
     pub prefers_diamond: bool,
-    pub has_unknown_feature: bool,
     /// The failure that got furthest so far, and where the cursor then was.
     furthest: Option<(usize, Failure)>,
 }
@@ -91,7 +89,6 @@ impl<'a> Machine<'a> {
             plain_until: 0,
             type_ignores,
             prefers_diamond: false,
-            has_unknown_feature: false,
             furthest: None,
         })
     }

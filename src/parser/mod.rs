@@ -5,7 +5,6 @@ mod climb;
 #[cfg(test)]
 mod coverage;
 mod feed;
-mod futures;
 mod machine;
 mod rules;
 mod targets;
@@ -15,7 +14,7 @@ mod verdict;
 use std::fmt;
 use std::str::FromStr;
 
-use crate::language::error::Error;
+use crate::language::error::{Error, ErrorKind};
 use crate::language::options::{Input, Target, UnknownName, spelled_by_name};
 use crate::lexer::drivers::Lexer;
 use crate::machine::vector::Level;
@@ -151,13 +150,22 @@ impl Parser {
         self.parse_tokens(self.lexer.lex_bytes(source))
     }
 
-    fn parse_tokens(self, mut tokens: Tokens<'_>) -> Result<Tree<'_>, Box<Tokens<'_>>> {
-        match verdict::of(&tokens, rules::STARTS[self.start as usize], self.has_type_comments) {
-            Ok((significant, records, len)) => Ok(Tree { tokens, significant, records, len }),
-            Err(error) => {
-                tokens.output.overrule(*error);
-                Err(Box::new(tokens))
+    pub(crate) fn parse_tokens(self, mut tokens: Tokens<'_>) -> Result<Tree<'_>, Box<Tokens<'_>>> {
+        let rule = rules::STARTS[self.start as usize];
+        let error = match verdict::of(&tokens, rule, self.has_type_comments) {
+            Ok((significant, records, len)) => {
+                let tree = Tree { tokens, significant, records, len };
+                let is_checked = tree.tokens.dialect.parser_checks_features();
+                let Some((span, cause)) = is_checked.then(|| tree.unknown_feature()).flatten()
+                else {
+                    return Ok(tree);
+                };
+                tokens = tree.tokens;
+                tokens.error_over(span, ErrorKind::Compile(cause))
             }
-        }
+            Err(error) => *error,
+        };
+        tokens.output.overrule(error);
+        Err(Box::new(tokens))
     }
 }

@@ -46,16 +46,22 @@ pub(super) fn big_repr(value: &BigUint) -> String {
     decimal.filter(|digits| digits.len() <= MAX_DIGITS).unwrap_or_else(|| format!("{value:#x}"))
 }
 
-/// Rust finds the same shortest digits as Python, and differs in where it uses an exponent.
+/// The shortest digits that read back as the value, set out as Python does.
 pub(super) fn float_repr(value: f64, after_whole: &str) -> String {
-    let scientific = format!("{value:e}");
-    let Some((digits, Ok(exponent))) = scientific.split_once('e').map(|it| (it.0, it.1.parse()))
+    let shortest = format!("{value:e}");
+    // Between two that are as near, Rust's shortest form rounds up, and its exact form to even.
+    let nearest = format!("{value:.*e}", shortest.find('e').unwrap_or_default().saturating_sub(2));
+    let chosen = if nearest.parse() == Ok(value) { nearest } else { shortest };
+    let Some((mantissa, Ok(exponent))) =
+        chosen.split_once('e').map(|it| (it.0, it.1.parse::<isize>()))
     else {
         return "inf".into();
     };
+    let (digits, whole) = (mantissa.replace('.', ""), exponent.unsigned_abs() + 1);
     match exponent {
-        -4..16_i32 if value.fract() == 0.0 => format!("{value}{after_whole}"),
-        -4..16 => value.to_string(),
-        _ => format!("{digits}e{exponent:+03}"),
+        -4..0 => format!("0.{}{digits}", "0".repeat(whole - 2)),
+        0..16 if digits.len() <= whole => format!("{digits:0<whole$}{after_whole}"),
+        0..16 => format!("{}.{}", &digits[..whole], &digits[whole..]),
+        _ => format!("{mantissa}e{exponent:+03}"),
     }
 }
