@@ -63,6 +63,10 @@ switches! { it:
     lexes_diamond = it.target <= Target::Py312;
     /// `ast.parse`, and not only `compile()`, rejects `from __future__ import nope`.
     parser_checks_features = it.target >= Target::Py314;
+    /// `Ｎone`, which is `None` in NFKC, is rejected.
+    rejects_disguised_constants = it.target >= Target::Py313;
+    /// `\N{...}` takes Tangut ideographs, and the names that are made by rule in any case.
+    takes_all_ruled_names = it.target >= Target::Py313;
     /// The format spec of `rf"{x:\n}"` is raw too.
     keeps_spec_raw = it.target >= Target::Py313;
     /// Even `f"{x:\N{BULLET}}"`, whose second piece is empty, has a bare Constant as its spec.
@@ -71,6 +75,23 @@ switches! { it:
     records_quoted_hash = it.target >= Target::Py313;
     /// A format spec that is a bare Constant starts at its colon.
     locates_lone_text_as_spec = it.target >= Target::Py314;
+    /// `from .__future__ import a` is an import from `__future__`.
+    takes_relative_future = it.target <= Target::Py312;
+    /// A list, set or dict comprehension that is `async` takes a block besides those of its clauses.
+    blocks_comprehensions = it.target >= Target::Py313;
+    /// `class A: type B = lambda: 0` is allowed.
+    nests_in_class_type_scope = it.target >= Target::Py313;
+    /// Errors tell `T: (a, b)` from a bound.
+    names_constraints = it.target >= Target::Py313;
+    /// Annotations have a scope of their own, and are evaluated later.
+    defers_annotations = it.target >= Target::Py314;
+    /// `__debug__`, `await` and late futures are checked with the scopes, before any code is made.
+    checks_more_with_scopes = it.target >= Target::Py314;
+    warns_of_leaving_finally = it.target >= Target::Py314;
+    /// `-1` has become a constant by the time that `a is -1` could earn a warning.
+    folds_before_warning = it.target <= Target::Py313;
+    /// Errors say "parameter" where earlier ones say "argument".
+    says_parameter = it.target >= Target::Py315;
     /// `ast.dump` leaves out empty lists.
     dump_hides_empty_lists = it.target >= Target::Py313;
     /// It leaves out `ctx=Load()` with them.

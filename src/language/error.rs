@@ -3,6 +3,8 @@
 use std::fmt;
 use std::ops::Range;
 
+#[cfg(feature = "parser")]
+use super::compile_error::{CompileError, Construct};
 use super::literal::{Literal, NumberForm};
 
 /// The longest source in bytes, since offsets are `u32`. In a stream it bounds a line or a token.
@@ -29,12 +31,24 @@ pub struct Error {
     pub line: usize,
     /// `SyntaxError.offset`, in code points from 1. It is 0 where CPython names no column.
     pub offset: usize,
+    /// `SyntaxError.end_lineno`.
+    pub end_line: usize,
+    /// `SyntaxError.end_offset`, past the last character. A lexical error ends where it starts.
+    pub end_offset: usize,
 }
 
 impl Error {
     /// An error that names a line but no column.
     pub(crate) fn on_line(kind: ErrorKind, span: Range<usize>, line: usize) -> Self {
-        Self { class: kind.class(false), kind, span, line, offset: 0 }
+        Self {
+            class: kind.class(false),
+            kind,
+            span,
+            line,
+            offset: 0,
+            end_line: line,
+            end_offset: 0,
+        }
     }
 
     /// Whether pylex could not read the source, which may be valid Python: it is too large, does
@@ -242,6 +256,10 @@ pub enum ErrorKind {
     /// `lambda a=lambda a=...` beyond [`MAX_LAMBDA_DEPTH`].
     #[error("lambdas are nested in the defaults of more than {MAX_LAMBDA_DEPTH} others")]
     TooManyLambdas,
+    /// `return` in a module, and all else that `compile()` rejects after parsing.
+    #[cfg(feature = "parser")]
+    #[error(transparent)]
+    Compile(CompileError),
 }
 
 impl ErrorKind {
@@ -286,14 +304,52 @@ pub enum WarningKind {
     #[error("invalid {0} literal")]
     KeywordAfterNumber(NumberForm),
     /// `f"\{a}"`, up to 3.13.
-    #[error("invalid escape sequence '\\{0}'")]
+    #[error("{}", escape_advice(&.0.to_string(), false))]
     BraceEscape(char),
     /// `f"\{a}"`, from 3.14.
-    #[error(
-        "\"\\{0}\" is an invalid escape sequence. Such sequences will not work in the future. \
-         Did you mean \"\\\\{0}\"? A raw string is also an option."
-    )]
+    #[error("{}", escape_advice(&.0.to_string(), true))]
     BraceEscapeExplained(char),
+    /// `"\d"` or `"\777"`, with what follows the backslash. From 3.14 on, it says how to mend it.
+    #[error("{}", escape_advice(escape, *is_explained))]
+    #[non_exhaustive]
+    #[allow(missing_docs)]
+    InvalidEscape { escape: String, is_explained: bool },
+    /// `a is 1`
+    #[error(
+        "\"is{}\" with '{type_name}' literal. Did you mean \"{}\"?",
+        only_if(*is_not, " not"),
+        if *is_not { "!=" } else { "==" }
+    )]
+    #[non_exhaustive]
+    #[allow(missing_docs)]
+    IdentityWithLiteral { is_not: bool, type_name: &'static str },
+    /// `assert (a, "b")`
+    #[error("assertion is always true, perhaps remove parentheses?")]
+    AssertsTuple,
+    /// `[(1, 2) (3, 4)]`, with the name of the type.
+    #[error("'{0}' object is not callable; perhaps you missed a comma?")]
+    NotCallable(&'static str),
+    /// `[1 [2]]`
+    #[error("'{0}' object is not subscriptable; perhaps you missed a comma?")]
+    NotSubscriptable(&'static str),
+    /// `[[1, 2] [3, 4]]`
+    #[error("{0} indices must be integers or slices, not {1}; perhaps you missed a comma?")]
+    BadIndex(&'static str, &'static str),
+    /// A `return`, `break` or `continue` that leaves a `finally`, from 3.14.
+    #[cfg(feature = "parser")]
+    #[error("'{0}' in a 'finally' block")]
+    LeavesFinally(Construct),
+}
+
+fn escape_advice(escape: &str, is_explained: bool) -> String {
+    let octal = only_if(escape.len() > 1, "octal ");
+    match is_explained {
+        false => format!("invalid {octal}escape sequence '\\{escape}'"),
+        true => format!(
+            "\"\\{escape}\" is an invalid {octal}escape sequence. Such sequences will not work in \
+             the future. Did you mean \"\\\\{escape}\"? A raw string is also an option."
+        ),
+    }
 }
 
 fn only_if(shown: bool, text: &str) -> &str {

@@ -1,5 +1,7 @@
 //! Facts about Python: its tokens, keywords, errors and characters, and how they differ by version.
 
+#[cfg(feature = "parser")]
+pub(crate) mod compile_error;
 pub(crate) mod dialect;
 pub(crate) mod error;
 pub(crate) mod keyword;

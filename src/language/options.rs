@@ -96,6 +96,9 @@ pub enum UnusedOption {
     /// Only [`Mode::Parser`] has type comments.
     #[error("type comments need the mode parser")]
     TypeComments,
+    /// [`Mode::Tokenize`] lets faults pass that no parser could.
+    #[error("the mode tokenize has only the stage tokens")]
+    Stage,
 }
 
 /// A name that is not that of a [`Mode`], a [`Target`] or a [`Kind`](crate::Kind).

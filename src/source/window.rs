@@ -47,6 +47,8 @@ impl Window<'_> {
             span: start.absolute..self.source.origin() + end,
             line: start.position.row,
             offset: start.position.column + 1,
+            end_line: start.position.row,
+            end_offset: start.position.column + 1,
         }
     }
 

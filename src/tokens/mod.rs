@@ -1,6 +1,8 @@
 //! The result of lexing: tokens, errors and the text that they refer to.
 
 pub(crate) mod columns;
+#[cfg(feature = "parser")]
+mod findings;
 pub(crate) mod located;
 pub(crate) mod output;
 pub(crate) mod words;

@@ -67,7 +67,7 @@ impl<'t> Node<'t> {
     }
 
     /// Unlike that of `(x): int`.
-    fn has_bare_name_as_target(self) -> bool {
+    pub(crate) fn has_bare_name_as_target(self) -> bool {
         let mut targets = self.stored(Field::Target).map(|index| &self.tree.records[index]);
         targets.any(|target| target.is(NodeKind::Name) && target.first == self.record().first)
     }
@@ -95,11 +95,13 @@ impl<'t> Node<'t> {
 
     /// Alone on its line, the tag takes the line end along.
     fn ignore_tag(self) -> Cow<'t, str> {
-        let (before, comment) =
-            self.tree.tokens.source()[..self.span().end].split_at(self.span().start);
-        let Some(TypeComment::Ignore(tag)) = TypeComment::of(comment) else { return "".into() };
-        let before = before.trim_end_matches([' ', '\t', '\x0C']);
-        match before.len() <= self.tree.tokens.source.start() || before.ends_with(['\n', '\r']) {
+        let Tree { tokens, significant, .. } = self.tree;
+        let Some(TypeComment::Ignore(tag)) = TypeComment::of(self.text()) else { return "".into() };
+        let before = (significant.indices[self.record().first as usize] as usize).checked_sub(1);
+        match before
+            .and_then(|it| tokens.get(it))
+            .is_none_or(|it| it.kind.is_line_end() || it.kind == Kind::ENCODING)
+        {
             true => format!("{tag}\n").into(),
             false => tag.into(),
         }

@@ -81,9 +81,15 @@ impl<'t> Node<'t> {
         FieldItems { tree: self.tree, rest: self.stored(field).map(|index| index as u32).collect() }
     }
 
+    /// The name in a field, if the node has that field and it holds one.
+    #[inline]
+    pub(crate) fn name_in(self, field: Field) -> Option<Cow<'t, str>> {
+        self.single(field, false).into_text()
+    }
+
     /// The records of a field, the last one first.
     #[inline]
-    pub(super) fn stored(self, field: Field) -> impl Iterator<Item = usize> + use<'t> {
+    pub(crate) fn stored(self, field: Field) -> impl Iterator<Item = usize> + use<'t> {
         let records = &self.tree.records;
         children_backwards(records, self.index).filter(move |&index| records[index].field == field)
     }

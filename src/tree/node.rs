@@ -16,8 +16,8 @@ use crate::language::token::{Kind, Position};
 /// Two are equal if they are the same node of the same tree.
 #[derive(Clone, Copy)]
 pub struct Node<'t> {
-    pub(super) tree: &'t Tree<'t>,
-    pub(super) index: usize,
+    pub(crate) tree: &'t Tree<'t>,
+    pub(crate) index: usize,
 }
 
 /// The position of a node as Python's `ast` has it.
@@ -38,12 +38,12 @@ pub(super) type Stack = SmallVec<[u32; 8]>;
 
 impl<'t> Node<'t> {
     #[inline]
-    pub(super) fn at(tree: &'t Tree<'t>, index: usize) -> Self {
+    pub(crate) fn at(tree: &'t Tree<'t>, index: usize) -> Self {
         Self { tree, index }
     }
 
     #[inline]
-    pub(super) fn record(self) -> &'t Record {
+    pub(crate) fn record(self) -> &'t Record {
         &self.tree.records[self.index]
     }
 

@@ -51,6 +51,22 @@ impl<'a> Piece<'a> {
         is_valid.then_some(has_text)
     }
 
+    /// The first escape that Python warns of, without its backslash, and where that is in the body.
+    pub(super) fn first_doubt(self, target: Target) -> Option<(usize, &'a str)> {
+        let mut from = if self.is_raw { self.body.len() } else { 0 };
+        loop {
+            let at = from + self.body[from..].find('\\')?;
+            let text = &self.body[at + 1..];
+            let (code, len) = self.escape(text, target)?;
+            let is_octal = text.starts_with(|it: char| it.is_ascii_digit());
+            match text.chars().next()? {
+                next if len == 0 && next.is_ascii() => return Some((at, &text[..1])),
+                _ if is_octal && code > Some(0o377) => return Some((at, &text[..len])),
+                _ => from = at + 1 + len,
+            }
+        }
+    }
+
     /// Gives its value in parts, none of them empty. Fails at a malformed escape.
     pub(super) fn read(self, target: Target, mut give: impl FnMut(Unit<'a>)) -> Option<()> {
         let (mut rest, special) = (self.body, if self.is_raw { b'\r' } else { b'\\' });

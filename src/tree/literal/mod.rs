@@ -12,7 +12,7 @@ use unicode_normalization::UnicodeNormalization;
 
 pub(crate) use self::escapes::Piece;
 pub(crate) use self::numbers::{has_too_many_digits, number};
-pub(crate) use self::strings::{field_source, joined};
+pub(crate) use self::strings::{doubtful_escapes, field_source, joined};
 use crate::language::options::Target;
 use crate::language::repr::{push_quoted, push_repr, quote_for};
 
@@ -78,4 +78,11 @@ impl Value<'_> {
 /// A name as Python compares it: `ﬁle` is `file`.
 pub(crate) fn identifier(name: &str) -> Cow<'_, str> {
     if name.is_ascii() { name.into() } else { name.nfkc().collect::<String>().into() }
+}
+
+/// Whether `name` is the same as an ASCII one. However long it is, nothing is allocated for it.
+#[inline]
+pub(crate) fn is_name(name: &str, ascii: &str) -> bool {
+    name == ascii
+        || (!name.is_ascii() && name.len() <= 4 * ascii.len() && identifier(name) == ascii)
 }

@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use super::Value;
 use super::escapes::{Piece, Unit};
+use crate::language::error::WarningKind;
 use crate::language::token::Kind;
 use crate::tokens::Tokens;
 use crate::tree::significant::Significant;
@@ -89,4 +90,50 @@ pub(crate) fn field_source<'t>(
         kept.extend((!in_comment).then_some(character));
     }
     kept.into()
+}
+
+/// The escapes that Python warns of: the first of each string and of each piece of a template.
+pub(crate) fn doubtful_escapes(
+    tokens: &Tokens,
+    significant: &Significant,
+) -> Vec<(Range<usize>, WarningKind)> {
+    let (source, (_, starts, ends)) = (tokens.source(), tokens.columns());
+    let (mut doubts, mut from) = (Vec::new(), 0);
+    // Whether each template that is open at the token `read` is raw.
+    let (mut templates, mut read) = (Vec::new(), 0);
+    while let Some(at) = memchr::memchr(b'\\', &source.as_bytes()[from..]).map(|it| from + it) {
+        let index = starts.partition_point(|&start| start as usize <= at).saturating_sub(1);
+        let (token, text) =
+            tokens.get(index).map(|it| (it, tokens.text(it))).expect("there are tokens");
+        from = (ends[index] as usize).max(at + 1);
+        let piece = if token.kind == Kind::STRING {
+            Piece::of_string(text)
+        } else if token.kind.is_template_middle() {
+            while significant.indices.get(read).is_some_and(|&it| (it as usize) < index) {
+                if significant.kind(read).is_template_start() {
+                    templates.push(Piece::opens_raw(significant.text(tokens, read)));
+                } else if significant.kind(read).is_template_end() {
+                    templates.pop();
+                }
+                read += 1;
+            }
+            Piece::of_template(text, templates.last() == Some(&true))
+        } else {
+            continue;
+        };
+        // The lexer has warned of a backslash before a brace.
+        let doubt = piece
+            .first_doubt(tokens.target())
+            .filter(|it| token.kind == Kind::STRING || !"{}".contains(it.1));
+        doubts.extend(doubt.map(|(offset, escape)| {
+            let start =
+                token.span().start + (piece.body.as_ptr().addr() - text.as_ptr().addr()) + offset;
+            let is_explained = tokens.dialect.explains_brace_escape();
+            (
+                start..start + 1 + escape.len(),
+                WarningKind::InvalidEscape { escape: escape.into(), is_explained },
+            )
+        }));
+    }
+    doubts
 }

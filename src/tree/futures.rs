@@ -1,0 +1,61 @@
+//! The imports from `__future__` that open a source.
+
+use std::ops::Range;
+
+use super::Tree;
+use super::literal::{Value, is_name};
+use super::schema::Field;
+use super::views::{Constant, Expr, ImportFrom};
+use crate::language::compile_error::CompileError;
+
+const FEATURES: [&str; 10] = [
+    "absolute_import",
+    "annotations",
+    "barry_as_FLUFL",
+    "division",
+    "generator_stop",
+    "generators",
+    "nested_scopes",
+    "print_function",
+    "unicode_literals",
+    "with_statement",
+];
+
+impl ImportFrom<'_> {
+    pub(crate) fn is_from_future(self) -> bool {
+        let module =
+            self.stored(Field::Module).next().map(|index| self.tree.records[index].tokens());
+        let text = |token| self.tree.significant.text(&self.tree.tokens, token);
+        module.is_some_and(|it| it.len() == 1 && is_name(text(it.start), "__future__"))
+            && (self.level() == 0 || self.tree.tokens.dialect.takes_relative_future())
+    }
+}
+
+impl Tree<'_> {
+    /// Only a docstring may come before them.
+    pub(crate) fn opening_futures(&self) -> impl Iterator<Item = ImportFrom<'_>> {
+        let mut body =
+            self.root().children().filter(|it| it.field() == Some(Field::Body)).peekable();
+        let first = body.next_if(|first| first.cast::<ImportFrom>().is_none());
+        let mut imports = body
+            .map_while(|it| it.cast::<ImportFrom>().filter(|it| it.is_from_future()))
+            .peekable();
+        let is_docstring = |first: Option<Expr>| {
+            let value = first.and_then(|it| it.value().cast::<Constant>()).map(Constant::value);
+            matches!(value, Some(Value::Str(_) | Value::CodePoints(_)))
+        };
+        let counts = imports.peek().is_some() && first.is_none_or(|it| is_docstring(it.cast()));
+        imports.take_while(move |_| counts)
+    }
+
+    pub(crate) fn unknown_feature(&self) -> Option<(Range<usize>, CompileError)> {
+        let mut names = self.opening_futures().flat_map(ImportFrom::names);
+        let alias = names.find(|alias| !FEATURES.contains(&&*alias.name()))?;
+        let span = alias.span();
+
+        Some(match alias.name() {
+            name if name == "braces" => (span, CompileError::Braces),
+            name => (span, CompileError::UnknownFeature(name.into())),
+        })
+    }
+}

@@ -1,0 +1,123 @@
+//! What `compile()` rejects after parsing, and what it warns of: one pass over the tree.
+
+mod definitions;
+mod doubts;
+mod flow;
+mod names;
+mod patterns;
+mod scopes;
+mod walk;
+
+use std::ops::Range;
+
+use self::names::Names;
+use self::scopes::{Context, Scopes};
+use crate::language::compile_error::CompileError;
+use crate::language::dialect::Dialect;
+use crate::language::error::{Error, ErrorKind, WarningKind};
+use crate::tree::Tree;
+use crate::tree::node::Node;
+
+/// CPython goes over a source several times, and the first pass that finds a fault reports it.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Pass {
+    Futures,
+    Scopes,
+    Bindings,
+    Code,
+}
+
+struct Validator<'t> {
+    tree: &'t Tree<'t>,
+    dialect: Dialect,
+    scopes: Scopes<'t>,
+    names: Names<'t>,
+    /// Where the imports from `__future__` end, and whether they make annotations strings.
+    futures_end: usize,
+    quotes_annotations: bool,
+    /// Whether any name can be `__debug__`.
+    may_name_debug: bool,
+    /// The fault that CPython would meet first, of those so far.
+    first: Option<(Pass, Range<usize>, CompileError)>,
+    doubts: Vec<(Range<usize>, WarningKind)>,
+}
+
+impl Tree<'_> {
+    /// Makes the checks that `compile()` makes after parsing.
+    ///
+    /// ```
+    /// let error = pylex::parse("def f(a, a): pass")?.validate().unwrap_err();
+    /// assert_eq!(error.kind.to_string(), "duplicate argument 'a' in function definition");
+    /// # Ok::<(), pylex::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// The one that `compile()` gives.
+    pub fn validate(&self) -> Result<(), Error> {
+        findings(self).0.map_or(Ok(()), Err)
+    }
+}
+
+/// The error, if any, and what is to be warned of, in no order.
+pub(crate) fn findings(tree: &Tree) -> (Option<Error>, Vec<(Range<usize>, WarningKind)>) {
+    let source = tree.tokens.source();
+    let mut validator = Validator {
+        tree,
+        dialect: tree.tokens.dialect,
+        scopes: Scopes::new(tree.root()),
+        names: Names::wanted_in(tree),
+        futures_end: 0,
+        quotes_annotations: false,
+        may_name_debug: !source.is_ascii()
+            || memchr::memmem::find(source.as_bytes(), b"__debug__").is_some(),
+        first: None,
+        doubts: Vec::new(),
+    };
+    validator.read_futures();
+    validator.walk();
+    validator.judge_scopes();
+    validator.judge_names();
+    let Validator { first, doubts, .. } = validator;
+    (first.map(|(_, span, cause)| tree.tokens.error_over(span, ErrorKind::Compile(cause))), doubts)
+}
+
+impl<'t> Validator<'t> {
+    fn read_futures(&mut self) {
+        for import in self.tree.opening_futures() {
+            self.futures_end = import.span().end;
+            self.quotes_annotations |= import.names().any(|alias| alias.name() == "annotations");
+        }
+        if self.futures_end > 0
+            && let Some((span, cause)) = self.tree.unknown_feature()
+        {
+            self.first = Some((Pass::Futures, span, cause));
+        }
+    }
+
+    #[cold]
+    fn report(&mut self, pass: Pass, node: Node, cause: CompileError) {
+        let span = node.span();
+        // The walk goes backwards and outwards in, so of two at one place the later is the inner.
+        if self.first.as_ref().is_none_or(|first| (pass, span.start) < (first.0, first.1.start)) {
+            self.first = Some((pass, span, cause));
+        }
+    }
+
+    /// For a fault that is found in making code, of which there is none for some annotations.
+    #[cold]
+    fn report_in_code(&mut self, context: &Context, node: Node, cause: CompileError) {
+        if context.is_compiled {
+            self.report(Pass::Code, node, cause);
+        }
+    }
+
+    /// For a fault that CPython has since come to find along with the scopes.
+    #[cold]
+    fn report_moved(&mut self, context: &Context, node: Node, cause: CompileError) {
+        match self.dialect.checks_more_with_scopes() {
+            true => self.report(Pass::Scopes, node, cause),
+            false => self.report_in_code(context, node, cause),
+        }
+    }
+}

@@ -1,0 +1,294 @@
+//! `global`, `nonlocal`, `:=` and `__debug__`. Only the names that those mention are resolved.
+
+use std::borrow::Cow;
+use std::collections::{HashMap, HashSet};
+
+use super::scopes::{Context, ScopeKind};
+use super::{Pass, Validator};
+use crate::language::compile_error::CompileError::{self, *};
+use crate::language::compile_error::{Construct, Enclosure};
+use crate::tree::Tree;
+use crate::tree::node::Node;
+use crate::tree::schema::symbols::ExprContext;
+use crate::tree::schema::{Field, NodeKind};
+use crate::tree::views::{NamedExpr, View};
+
+/// What a scope does with a name.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Role {
+    Parameter,
+    Used,
+    Annotated,
+    Bound,
+    Imported,
+    /// By the `for` of a comprehension.
+    Iterated,
+    Global,
+    Nonlocal,
+}
+
+type Key<'t> = (usize, Cow<'t, str>);
+
+#[derive(Default)]
+pub(super) struct Names<'t> {
+    wanted: HashSet<Cow<'t, str>>,
+    /// The first node for each role, by scope and mangled name.
+    firsts: HashMap<Key<'t>, [Option<Node<'t>>; 8]>,
+    /// What is judged once all is known, with the name as it is written.
+    later: Vec<(Node<'t>, Role, Context, Cow<'t, str>)>,
+}
+
+impl<'t> Names<'t> {
+    pub fn wanted_in(tree: &'t Tree<'t>) -> Self {
+        let mut names = Self::default();
+        let is_asking = |it: &Node| {
+            matches!(it.kind(), NodeKind::Global | NodeKind::Nonlocal | NodeKind::NamedExpr)
+        };
+        for node in tree.nodes().filter(is_asking) {
+            match node.view() {
+                View::Global(it) => names.wanted.extend(it.names()),
+                View::Nonlocal(it) => names.wanted.extend(it.names()),
+                View::NamedExpr(it) => names.wanted.extend(it.target().name_in(Field::Id)),
+                _ => {}
+            }
+        }
+        names
+    }
+
+    #[inline]
+    pub fn are_wanted(&self) -> bool {
+        !self.wanted.is_empty()
+    }
+}
+
+impl<'t> Validator<'t> {
+    pub(super) fn visit_names(&mut self, node: Node<'t>, context: &Context) {
+        let name_in = |field| node.name_in(field);
+        match node.view() {
+            View::Name(name) => {
+                let role = match name.ctx() {
+                    ExprContext::Load => Role::Used,
+                    _ if context.in_loop_target => Role::Iterated,
+                    _ => Role::Bound,
+                };
+                self.note_name(node, name_in(Field::Id), role, context);
+            }
+            View::AnnAssign(it) if it.simple() != 0 => {
+                self.note_name(node, it.target().name_in(Field::Id), Role::Annotated, context);
+            }
+            View::Attribute(it) if it.ctx() != ExprContext::Load => {
+                let is_augmented = self.tree.records[node.index + 1].field == Field::Op;
+                let is_plain = it.ctx() == ExprContext::Store && !is_augmented;
+                if is_plain || self.dialect.checks_more_with_scopes() {
+                    self.check_debug(node, &it.attr(), context);
+                }
+            }
+            View::Keyword(it) => self.check_debug(node, &it.arg().unwrap_or_default(), context),
+            View::Global(it) => {
+                it.names().for_each(|it| self.note_name(node, Some(it), Role::Global, context))
+            }
+            View::Nonlocal(it) => {
+                it.names().for_each(|it| self.note_name(node, Some(it), Role::Nonlocal, context))
+            }
+            View::Import(_) | View::ImportFrom(_) => {
+                for alias in node.children() {
+                    let first_part =
+                        |name: Cow<str>| name.split('.').next().map(|it| it.to_owned().into());
+                    let name = alias
+                        .name_in(Field::Asname)
+                        .or_else(|| first_part(alias.name_in(Field::Name)?));
+                    let blamed = if self.dialect.checks_more_with_scopes() { alias } else { node };
+                    self.note_name(blamed, name, Role::Imported, context);
+                }
+            }
+            View::MatchMapping(_) => {
+                self.note_name(node, name_in(Field::Rest), Role::Bound, context)
+            }
+            View::FunctionDef(_)
+            | View::AsyncFunctionDef(_)
+            | View::ClassDef(_)
+            | View::ExceptHandler(_)
+            | View::MatchAs(_)
+            | View::MatchStar(_) => {
+                self.note_name(node, name_in(Field::Name), Role::Bound, context)
+            }
+            _ => {}
+        }
+    }
+
+    pub(super) fn check_debug(&mut self, node: Node<'t>, name: &str, context: &Context) {
+        if name == "__debug__" {
+            let is_deleted = node.record().detail == ExprContext::Del as u16;
+            self.report_moved(context, node, if is_deleted { DeletesDebug } else { AssignsDebug });
+        }
+    }
+
+    pub(super) fn note_name(
+        &mut self,
+        node: Node<'t>,
+        name: Option<Cow<'t, str>>,
+        role: Role,
+        context: &Context,
+    ) {
+        let Some(name) = name else { return };
+        if !matches!(role, Role::Used | Role::Annotated | Role::Global | Role::Nonlocal) {
+            self.check_debug(node, &name, context);
+        }
+        if context.type_scope.is_some() || context.is_inert || !self.names.wanted.contains(&name) {
+            return;
+        }
+        let key = self.key(context.scope, &name);
+        let first = &mut self.names.firsts.entry(key).or_default()[role as usize];
+        *first = first.filter(|first| first.record().first < node.record().first).or(Some(node));
+        if matches!(role, Role::Annotated | Role::Global | Role::Nonlocal) {
+            self.names.later.push((node, role, *context, name));
+        }
+    }
+
+    /// In a class `A`, `__b` is `_A__b`.
+    #[inline]
+    pub(super) fn mangle(&self, name: &mut Cow<'t, str>, scope: usize) {
+        if name.starts_with("__")
+            && !name.ends_with("__")
+            && let Some((_, class)) =
+                self.scopes.outwards(scope).find(|it| it.1.kind == ScopeKind::Class)
+            && let class = class.node.name_in(Field::Name).unwrap_or_default()
+            && let class = class.trim_start_matches('_')
+            && !class.is_empty()
+        {
+            *name = format!("_{class}{name}").into();
+        }
+    }
+
+    fn key(&self, scope: usize, name: &Cow<'t, str>) -> Key<'t> {
+        let mut mangled = name.clone();
+        self.mangle(&mut mangled, scope);
+        (scope, mangled)
+    }
+
+    fn first_in(&self, key: &Key<'t>, role: Role) -> Option<Node<'t>> {
+        self.names.firsts.get(key)?[role as usize]
+    }
+
+    pub(super) fn check_walrus(&mut self, node: Node<'t>, context: &Context) {
+        let target = node.cast::<NamedExpr>().expect("it is called for a walrus").target();
+        let host = self.scopes.comprehensions(*context).last().map(|it| it.1.outer);
+        if let Some(enclosure) = context.type_scope {
+            self.report(Pass::Scopes, node, InTypeScope(Construct::Named, enclosure));
+        } else if context.in_iterable {
+            self.report(Pass::Scopes, node, WalrusInIterable);
+        } else if let (Some(host), Some(name)) = (host, target.name_in(Field::Id)) {
+            self.note_name(
+                target,
+                Some(name.clone()),
+                Role::Bound,
+                &Context { type_scope: None, ..host },
+            );
+            self.names.later.push((target, Role::Bound, *context, name));
+        }
+    }
+
+    pub(super) fn judge_names(&mut self) {
+        for (node, role, context, name) in std::mem::take(&mut self.names.later).into_iter().rev() {
+            let key = self.key(context.scope, &name);
+            let fault = match role {
+                Role::Bound => self.walrus_fault(node, &context, &name),
+                Role::Annotated => self.annotation_fault(node, &key, &name),
+                _ => self.declaration_fault(node, role, &key, &name),
+            };
+            if let Some((node, cause)) = fault {
+                self.report(Pass::Scopes, node, cause);
+            } else if role == Role::Nonlocal
+                && let Some(cause) = self.binding_fault(&key)
+            {
+                let first = [Role::Global, Role::Nonlocal].map(|role| self.first_in(&key, role));
+                let first = first.into_iter().flatten().min_by_key(|it| it.index).unwrap_or(node);
+                self.report(Pass::Bindings, first, cause);
+            }
+        }
+    }
+
+    fn comes_before(&self, key: &Key<'t>, role: Role, node: Node) -> bool {
+        self.first_in(key, role).is_some_and(|first| first.record().first < node.record().first)
+    }
+
+    fn declaration_fault(
+        &self,
+        node: Node<'t>,
+        role: Role,
+        key: &Key<'t>,
+        name: &str,
+    ) -> Fault<'t> {
+        let what = if role == Role::Global { Construct::Global } else { Construct::Nonlocal };
+        let causes: [(_, fn(_, _) -> _); 4] = [
+            (Role::Parameter, DeclaredParameter),
+            (Role::Used, UsedBeforeDeclaration),
+            (Role::Annotated, DeclaredAnnotated),
+            (Role::Bound, AssignedBeforeDeclaration),
+        ];
+        let (_, cause) = causes.into_iter().find(|it| self.comes_before(key, it.0, node))?;
+        Some((node, cause(name.into(), what)))
+    }
+
+    fn annotation_fault(&self, node: Node<'t>, key: &Key<'t>, name: &str) -> Fault<'t> {
+        let declarations =
+            [(Role::Global, Construct::Global), (Role::Nonlocal, Construct::Nonlocal)];
+        let (_, what) =
+            declarations.into_iter().find(|it| key.0 != 0 && self.comes_before(key, it.0, node))?;
+        Some((node, DeclaredAnnotated(name.into(), what)))
+    }
+
+    /// Why a `nonlocal` finds no variable.
+    fn binding_fault(&self, key: &Key<'t>) -> Option<CompileError> {
+        let name = key.1.to_string();
+        if self.first_in(key, Role::Global).is_some() {
+            return Some(NonlocalAndGlobal(name));
+        } else if key.0 == 0 {
+            return Some(NonlocalInModule);
+        }
+        for (number, scope) in self.scopes.outwards(key.0).skip(1) {
+            let has = |role| self.first_in(&(number, key.1.clone()), role).is_some();
+            let is_bound = [Role::Parameter, Role::Bound, Role::Imported].into_iter().any(has);
+            match scope.kind {
+                ScopeKind::Class if matches!(&*name, "__class__" | "__classdict__") => return None,
+                ScopeKind::Class | ScopeKind::Module => {}
+                _ if has(Role::Global) => break,
+                ScopeKind::TypeParameters if is_bound => return Some(NonlocalTypeParameter(name)),
+                _ if is_bound && !has(Role::Nonlocal) => return None,
+                _ => {}
+            }
+        }
+        Some(UnboundNonlocal(name))
+    }
+
+    /// A comprehension's clauses come before its element, and each after the one before it.
+    fn walrus_fault(&self, target: Node<'t>, context: &Context, name: &Cow<'t, str>) -> Fault<'t> {
+        let (mut host, mut rebinding_loop) = (*context, context.in_loop_target.then_some(target));
+        for (number, scope) in self.scopes.comprehensions(*context) {
+            let first_clause = scope.node.stored(Field::Generators).last().unwrap_or_default();
+            let is_in_element = target.record().first < self.tree.records[first_clause].first;
+            match self.first_in(&self.key(number, name), Role::Iterated).filter(|&it| it != target)
+            {
+                Some(variable) if is_in_element || variable.index < target.index => {
+                    return Some((target, WalrusRebindsVariable(name.to_string())));
+                }
+                Some(variable) if number == context.scope => {
+                    rebinding_loop = rebinding_loop.or(Some(variable))
+                }
+                _ => {}
+            }
+            host = scope.outer;
+        }
+        let enclosure = match (host.type_scope, self.scopes[host.scope].kind) {
+            (Some(it @ (Enclosure::Alias | Enclosure::Generic)), _) => Some(it),
+            (None | Some(Enclosure::Annotation), ScopeKind::Class) => Some(Enclosure::ClassBody),
+            (Some(Enclosure::Annotation), ScopeKind::TypeParameters) => Some(Enclosure::Generic),
+            (None | Some(Enclosure::Annotation), _) => None,
+            _ => Some(Enclosure::Bound),
+        };
+        let misplaced = enclosure.map(|it| (target, WalrusInComprehension(it)));
+        misplaced.or(rebinding_loop.map(|node| (node, LoopRebindsWalrus(name.to_string()))))
+    }
+}
+
+type Fault<'t> = Option<(Node<'t>, CompileError)>;

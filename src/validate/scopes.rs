@@ -1,0 +1,102 @@
+//! Scopes, and what a node's place in the tree allows.
+
+use crate::language::compile_error::Enclosure;
+use crate::tree::node::Node;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum ScopeKind {
+    Module,
+    Class,
+    Function,
+    AsyncFunction,
+    Lambda,
+    Comprehension(Enclosure),
+    TypeParameters,
+}
+
+pub(super) struct Scope<'t> {
+    pub kind: ScopeKind,
+    pub node: Node<'t>,
+    /// Of the place where it is defined.
+    pub outer: Context,
+    pub has_yield: bool,
+    /// The first of each in it.
+    pub returns_value: Option<Node<'t>>,
+    pub fills_blocks: Option<Node<'t>>,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Context {
+    pub scope: usize,
+    /// The function whose parameters these are.
+    pub owner: usize,
+    /// An annotation or the like, which has a scope of its own that can hold little.
+    pub type_scope: Option<Enclosure>,
+    pub is_compiled: bool,
+    /// The loops, `with` items and parts of `try` around it in its scope.
+    pub blocks: u8,
+    pub in_loop: bool,
+    pub in_try: bool,
+    /// For `except*` and for `finally`: whether it is in one, and with no loop between.
+    pub in_group_handler: [bool; 2],
+    pub in_finally: [bool; 2],
+    /// Of a comprehension.
+    pub in_iterable: bool,
+    pub in_loop_target: bool,
+    /// For the name of `(a): int`, which is neither bound nor used.
+    pub is_inert: bool,
+}
+
+pub(super) struct Scopes<'t>(Vec<Scope<'t>>);
+
+impl<'t> Scopes<'t> {
+    pub fn new(root: Node<'t>) -> Self {
+        let mut scopes = Self(Vec::new());
+        scopes.open(ScopeKind::Module, root, Context::default());
+        scopes
+    }
+
+    /// Returns the context inside the new scope.
+    pub fn open(&mut self, kind: ScopeKind, node: Node<'t>, outer: Context) -> Context {
+        let Context { is_compiled, in_iterable, .. } = outer;
+        self.0.push(Scope {
+            kind,
+            node,
+            outer,
+            has_yield: false,
+            returns_value: None,
+            fills_blocks: None,
+        });
+        Context { scope: self.0.len() - 1, is_compiled, in_iterable, ..Context::default() }
+    }
+
+    /// From `scope` out to the module, each with its number.
+    pub fn outwards(&self, scope: usize) -> impl Iterator<Item = (usize, &Scope<'t>)> {
+        let numbers =
+            std::iter::successors(Some(scope), |&it| (it > 0).then(|| self[it].outer.scope));
+        numbers.map(|number| (number, &self[number]))
+    }
+
+    /// The comprehensions that a place is directly in, from the innermost.
+    pub fn comprehensions(&self, context: Context) -> impl Iterator<Item = (usize, &Scope<'t>)> {
+        let contexts = std::iter::successors(Some(context), |it| Some(self[it.scope].outer));
+        let inside = |it: &Context| {
+            it.type_scope.is_none() && matches!(self[it.scope].kind, ScopeKind::Comprehension(_))
+        };
+        contexts.take_while(inside).map(|it| (it.scope, &self[it.scope]))
+    }
+}
+
+impl<'t> std::ops::Deref for Scopes<'t> {
+    type Target = [Scope<'t>];
+
+    fn deref(&self) -> &[Scope<'t>] {
+        &self.0
+    }
+}
+
+impl std::ops::DerefMut for Scopes<'_> {
+    fn deref_mut(&mut self) -> &mut Self::Target {
+        &mut self.0
+    }
+}

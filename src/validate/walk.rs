@@ -1,0 +1,220 @@
+//! Goes through the tree's array from the root down, and stops only at the kinds that matter.
+
+use super::Validator;
+use super::scopes::{Context, ScopeKind};
+use crate::language::compile_error::Enclosure;
+use crate::tree::node::Node;
+use crate::tree::record::Record;
+use crate::tree::schema::{Field, NodeKind, NodeKind::*};
+
+/// Those whose children are in another context than they are.
+#[rustfmt::skip]
+const FRAMING: &[NodeKind] = &[
+    FunctionDef, AsyncFunctionDef, ClassDef, Lambda, ListComp, SetComp, DictComp, GeneratorExp,
+    Comprehension, For, AsyncFor, While, With, AsyncWith, Try, TryStar, ExceptHandler, TypeAlias,
+    AnnAssign, Arguments, TypeVar, TypeVarTuple, ParamSpec,
+];
+#[rustfmt::skip]
+const CHECKED: &[NodeKind] = &[
+    Return, Break, Continue, Yield, YieldFrom, Await, Import, ImportFrom, Global, Nonlocal,
+    NamedExpr, Starred, Tuple, List, Call, Match, Assert, Compare, Subscript,
+];
+/// Those that matter only if names do.
+const NAMING: &[NodeKind] = &[Name, Attribute, Keyword, MatchAs, MatchStar, MatchMapping];
+
+const fn with(mut table: [bool; 256], mut kinds: &[NodeKind]) -> [bool; 256] {
+    while let [kind, rest @ ..] = kinds {
+        (table[*kind as usize], kinds) = (true, rest);
+    }
+    table
+}
+
+static IS_FRAMING: [bool; 256] = with([false; _], FRAMING);
+static MATTERS: [bool; 256] = with(IS_FRAMING, CHECKED);
+static MATTERS_WITH_NAMES: [bool; 256] = with(MATTERS, NAMING);
+
+/// A node that the walk is inside.
+struct Frame<'t> {
+    node: Node<'t>,
+    outer: Context,
+    /// Inside its scope, and inside that of its type parameters, if it has them.
+    inner: Context,
+    generic: Context,
+    /// The blocks that it puts around its body.
+    body_blocks: usize,
+    /// The first record of the node and of the child that the walk is in, and that child's context.
+    first: usize,
+    child_first: usize,
+    context: Context,
+}
+
+impl<'t> Validator<'t> {
+    pub(super) fn walk(&mut self) {
+        let has_names = self.may_name_debug || self.names.are_wanted();
+        let matters = if has_names { &MATTERS_WITH_NAMES } else { &MATTERS };
+        let records = &self.tree.records[..];
+        let (module, mut frames) =
+            (Context { is_compiled: true, ..Context::default() }, Vec::<Frame>::new());
+        let mut found = [0; 256];
+        for end in (0..records.len()).rev().step_by(found.len()).map(|last| last + 1) {
+            // Picking them out first takes no branch for each record.
+            let mut count = 0;
+            for index in (end.saturating_sub(found.len())..end).rev() {
+                found[count % found.len()] = index;
+                count += usize::from(matters[usize::from(records[index].tag)]);
+            }
+            for &index in &found[..count] {
+                while frames.pop_if(|frame| index < frame.first).is_some() {}
+                let context = frames.last_mut().map_or(module, |frame| self.move_to(frame, index));
+                let node = Node::at(self.tree, index);
+                frames.extend(self.visit(node, context));
+            }
+        }
+    }
+
+    /// Returns the context of the child that holds the record at `index`.
+    #[inline]
+    fn move_to(&mut self, frame: &mut Frame<'t>, index: usize) -> Context {
+        let mut child = None;
+        while index < frame.child_first {
+            let record = &self.tree.records[frame.child_first - 1];
+            (child, frame.child_first) = (Some(record), frame.child_first - record.size as usize);
+        }
+        if let Some(child) = child {
+            frame.context = self.context_in(frame, child);
+        }
+        frame.context
+    }
+
+    #[inline]
+    fn visit(&mut self, node: Node<'t>, outer: Context) -> Option<Frame<'t>> {
+        if self.may_name_debug || self.names.are_wanted() {
+            self.visit_names(node, &outer);
+        }
+        let mut generic = outer;
+        if matches!(node.kind(), FunctionDef | AsyncFunctionDef | ClassDef | TypeAlias)
+            && node.stored(Field::TypeParams).next().is_some()
+        {
+            generic = self.scopes.open(ScopeKind::TypeParameters, node, outer);
+            generic.type_scope = Some(Enclosure::Generic);
+            self.check_type_parameters(node, &generic);
+        }
+        let kind = match node.kind() {
+            FunctionDef => Some(ScopeKind::Function),
+            AsyncFunctionDef => Some(ScopeKind::AsyncFunction),
+            ClassDef => Some(ScopeKind::Class),
+            Lambda => Some(ScopeKind::Lambda),
+            ListComp => Some(ScopeKind::Comprehension(Enclosure::ListComprehension)),
+            SetComp => Some(ScopeKind::Comprehension(Enclosure::SetComprehension)),
+            DictComp => Some(ScopeKind::Comprehension(Enclosure::DictComprehension)),
+            GeneratorExp => Some(ScopeKind::Comprehension(Enclosure::Generator)),
+            _ => None,
+        };
+        let inner = kind.map_or(outer, |kind| self.scopes.open(kind, node, generic));
+        self.check(node, &outer, &inner);
+        let body_blocks = self.count_blocks(node, &outer);
+        let (first, child_first) = (node.index + 1 - node.record().size as usize, node.index);
+        let frame =
+            Frame { node, outer, inner, generic, body_blocks, first, child_first, context: outer };
+        IS_FRAMING[node.kind() as usize].then_some(frame)
+    }
+
+    #[inline]
+    fn check(&mut self, node: Node<'t>, context: &Context, inner: &Context) {
+        match node.kind() {
+            Call | ClassDef => self.check_keywords(node, context),
+            Arguments => self.check_parameters(node, context),
+            Starred => self.check_starred(node, context),
+            Tuple | List => self.check_targets(node, context),
+            Match => self.check_match(node, context),
+            NamedExpr => self.check_walrus(node, context),
+            _ => self.check_flow(node, context, inner),
+        }
+        if context.is_compiled {
+            self.look_for_doubts(node);
+        }
+    }
+
+    fn context_in(&self, frame: &Frame<'t>, child: &Record) -> Context {
+        let Frame { node, outer, inner, generic, .. } = *frame;
+        let within = |enclosure, context| Context { type_scope: Some(enclosure), ..context };
+        let nested = |blocks: usize| Context {
+            blocks: outer.blocks.saturating_add(blocks.min(99) as u8),
+            ..outer
+        };
+        match (node.kind(), child.field) {
+            (FunctionDef | AsyncFunctionDef | ClassDef | Lambda, Field::Body) => inner,
+            (FunctionDef | AsyncFunctionDef | Lambda, Field::Args) => {
+                Context { owner: inner.scope, ..outer }
+            }
+            (FunctionDef | AsyncFunctionDef, Field::Returns) => self.in_annotation(generic, true),
+            (Arguments, Field::Defaults | Field::KwDefaults) => outer,
+            (Arguments, _) => self.in_annotation(self.scopes[outer.owner].outer, true),
+            (AnnAssign, Field::Target) if child.is(Name) && !node.has_bare_name_as_target() => {
+                Context { is_inert: node.stored(Field::Value).next().is_none(), ..outer }
+            }
+            (AnnAssign, Field::Annotation) => {
+                self.in_annotation(outer, self.evaluates_annotation(node, &outer))
+            }
+            (_, Field::TypeParams | Field::Bases | Field::Keywords) => generic,
+            (TypeAlias, Field::Value) => within(Enclosure::Alias, generic),
+            (TypeVar, Field::Bound) if child.is(Tuple) && self.dialect.names_constraints() => {
+                within(Enclosure::Constraint, outer)
+            }
+            (TypeVar, Field::Bound) => within(Enclosure::Bound, outer),
+            (TypeVar, _) => within(Enclosure::TypeVarDefault, outer),
+            (TypeVarTuple, _) => within(Enclosure::TupleDefault, outer),
+            (ParamSpec, _) => within(Enclosure::ParamSpecDefault, outer),
+
+            (ListComp | SetComp | DictComp | GeneratorExp, _) => inner,
+            // The first iterable is evaluated outside.
+            (Comprehension, Field::Iter)
+                if self.tree.records[frame.first - 1].field != Field::Generators =>
+            {
+                Context { in_iterable: true, ..self.scopes[outer.scope].outer }
+            }
+            (Comprehension, Field::Iter) => Context { in_iterable: true, ..outer },
+            (Comprehension, Field::Target) => Context { in_loop_target: true, ..outer },
+
+            (For | AsyncFor | While, Field::Body) => Context {
+                in_loop: true,
+                in_group_handler: [outer.in_group_handler[0], false],
+                in_finally: [outer.in_finally[0], false],
+                ..nested(1)
+            },
+            (With | AsyncWith, Field::Body) => nested(frame.body_blocks),
+            (Try | TryStar, field) => {
+                let has_finally = self.tree.records[node.index - 1].field == Field::Finalbody;
+                let blocks = match field {
+                    Field::Body => frame.body_blocks,
+                    Field::Handlers => 1 + usize::from(has_finally),
+                    _ => usize::from(has_finally),
+                };
+                let mut context = Context { in_try: true, ..nested(blocks) };
+                if field == Field::Finalbody {
+                    context.in_finally = [true; 2];
+                } else if field == Field::Handlers && node.kind() == TryStar {
+                    context.in_group_handler = [true; 2];
+                }
+                context
+            }
+            (ExceptHandler, Field::Body) => nested(1),
+            _ => outer,
+        }
+    }
+
+    fn in_annotation(&self, context: Context, is_evaluated: bool) -> Context {
+        let has_scope = self.quotes_annotations || self.dialect.defers_annotations();
+        Context {
+            type_scope: if has_scope { Some(Enclosure::Annotation) } else { context.type_scope },
+            is_compiled: context.is_compiled && is_evaluated && !self.quotes_annotations,
+            ..context
+        }
+    }
+
+    /// That of a local variable is not. From 3.14 on, nor is that of anything but a bare name.
+    fn evaluates_annotation(&self, statement: Node<'t>, context: &Context) -> bool {
+        matches!(self.scopes[context.scope].kind, ScopeKind::Module | ScopeKind::Class)
+            && (!self.dialect.defers_annotations() || statement.has_bare_name_as_target())
+    }
+}
