@@ -38,6 +38,12 @@ mod tree;
 #[cfg(feature = "parser")]
 mod parser;
 
+#[cfg(feature = "parser")]
+mod validate;
+
+#[cfg(feature = "parser")]
+mod check;
+
 mod tools;
 
 #[cfg(feature = "batch")]
@@ -66,6 +72,8 @@ pub use tools::{LineCounts, Strip, untokenize, untokenize_pairs};
 
 #[cfg(feature = "parser")]
 pub use {
+    check::{Checker, Stage},
+    language::compile_error::{CompileError, Construct, Enclosure},
     parser::{Parser, Start, parse},
     tree::Tree,
     tree::node::Node,

@@ -1,9 +1,10 @@
-"""Hold `pylex check --stage parse` and `pylex ast` to the CPython that runs this script.
+"""Hold `pylex check` and `pylex ast` to the CPython that runs this script.
 
-    PYTHON syntax.py BINARY [--generate slips|soup|grammar --count N [--seed S]] [SOURCE]...
+    PYTHON syntax.py BINARY [--stage compile] [--generate slips|soup|grammar --count N] [SOURCE]...
 
 A SOURCE is a folder of .py files or a .jsonl file of cases. Slips are made in their statements.
-No verdict and no tree may differ. It also reports how often an error is in CPython's place.
+No verdict may differ, nor any tree at the stage `parse`. It also reports how often each part of an
+error is CPython's, and at the stage `compile` how often the warnings are.
 """
 
 import argparse
@@ -40,7 +41,9 @@ def parse(case: Case, type_comments: bool) -> ast.AST | SyntaxError | None:
         return ast.parse(case.source, mode=case.mode, type_comments=type_comments)
     except SyntaxError as error:
         return error
-    except (ValueError, RecursionError, MemoryError, SystemError):
+    except ValueError as error:  # for a name that is a constant in NFKC
+        return SyntaxError(str(error)) if "identifier field" in str(error) else None
+    except (RecursionError, MemoryError, SystemError):
         return None
 
 
@@ -85,35 +88,61 @@ def compare_trees(binary: str, cases: list[Case], can_join: bool) -> Iterator[Ou
             yield "skipped" if is_same is None else "tree", is_same is not False, description
 
 
-def first_errors(binary: str, cases: list[Case]) -> dict[int, dict[str, Any]]:
+def findings(binary: str, stage: str, cases: list[Case]) -> dict[int, dict[str, Any]]:
     with tempfile.TemporaryDirectory() as folder:
         for index, case in enumerate(cases):
             Path(folder, f"{index}.py").write_bytes(case.source)
-        options = ["--stage", "parse", "--format", "jsonl", "--python", TARGET, "-j1"]
+        options = ["--stage", stage, "--format", "jsonl", "--python", TARGET, "-j1"]
         done = subprocess.run([binary, "check", *options, folder], capture_output=True, check=False)
     if done.returncode not in (0, 1):
         sys.exit(f"status {done.returncode}: {done.stderr.decode()}")
-    records = map(json.loads, done.stdout.splitlines())
-    return {int(Path(it["path"]).stem): it["errors"][0] for it in records if it["errors"]}
+    return {int(Path(it["path"]).stem): it for it in map(json.loads, done.stdout.splitlines())}
 
 
-def compare(binary: str, cases: list[Case], can_join: bool) -> Iterator[Outcome]:
-    found, valid = first_errors(binary, cases), []
+def compiled(case: Case) -> list[tuple[int, str]] | SyntaxError | None:
+    """The warnings of a source that has parsed, or its error."""
+    with warnings.catch_warnings(record=True, action="always") as caught:
+        try:
+            compile(case.source, "<case>", "exec", dont_inherit=True)
+        except SyntaxError as error:
+            return error
+        except (ValueError, RecursionError, MemoryError, SystemError):
+            return None
+    return sorted({(it.lineno, str(it.message)) for it in caught})
+
+
+def facts(error: SyntaxError, case: Case) -> dict[str, Any]:
+    """What is compared of an error. Some of CPython's offsets count bytes, and some are missing."""
+    known = {"class": type(error).__name__, "message": error.msg}
+    places = {"line": error.lineno}
+    if case.source.isascii():
+        places |= {"offset": error.offset}
+        if (error.end_lineno, error.end_offset) > (error.lineno, error.offset) if error.end_offset else False:
+            places |= {"end_line": error.end_lineno, "end_offset": error.end_offset}
+    return known | {key: value for key, value in places.items() if (value or 0) > 0}
+
+
+def compare(binary: str, stage: str, cases: list[Case], can_join: bool) -> Iterator[Outcome]:
+    found, valid = findings(binary, stage, cases), []
     for index, case in enumerate(cases):
-        want, got = parse(case, False), found.get(index)
-        description = f"{case.name:.600}: want {want!r:.200}, got {got}"
+        want: object = parse(case, False)
+        if isinstance(want, ast.AST) and stage == "compile" and case.mode == "exec":
+            want = compiled(case)
+        record = found.get(index, {"errors": [], "warnings": []})
+        got = record["errors"][0] if record["errors"] else {}
+        wanted = facts(want, case) if isinstance(want, SyntaxError) else {}
+        description = f"{case.name:.600}: want {[*wanted.values()]}, got {[*got.values()]}"
         if want is None:
             yield "skipped", True, description
         elif case.mode != "exec":
             yield from compare_trees(binary, [case], False)
         else:
-            yield "verdict", isinstance(want, SyntaxError) == bool(got), description
-            if isinstance(want, SyntaxError) and got:
-                yield "line", want.lineno == got["line"], description
-                if want.msg == "invalid syntax" and case.source.isascii():
-                    place = (got["line"], got["offset"])
-                    yield "token", (want.lineno, want.offset) == place, description
-            elif not got and not isinstance(want, SyntaxError):
+            yield "verdict", bool(wanted) == bool(got), description
+            yield from ((key, got.get(key) == it, description) for key, it in wanted.items())
+            if isinstance(want, list):
+                warned = sorted({(it["line"], it["message"]) for it in record["warnings"]})
+                yield "warnings", warned == want, f"{case.name:.600}: want {want}, got {warned}"
+            elif isinstance(want, ast.AST) and not got:
                 valid.append(case)
     for group in itertools.batched(valid, 50):  # noqa: B911
         yield from compare_trees(binary, list(group), can_join)
@@ -122,6 +151,7 @@ def compare(binary: str, cases: list[Case], can_join: bool) -> Iterator[Outcome]
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("binary")
+    parser.add_argument("--stage", choices=["parse", "compile"], default="parse")
     parser.add_argument("--generate", choices=["slips", "soup", "grammar"])
     parser.add_argument("--count", type=int, default=10_000)
     parser.add_argument("--seed", type=int, default=0)
@@ -136,7 +166,7 @@ def main() -> int:
     total: Counter[str] = Counter()
     wrong: Counter[str] = Counter()
     for batch in itertools.batched(cases, 1000):  # noqa: B911
-        for what, is_equal, description in compare(args.binary, list(batch), bool(args.generate)):
+        for what, is_equal, description in compare(args.binary, args.stage, list(batch), bool(args.generate)):
             total[what] += 1
             wrong[what] += not is_equal
             if not is_equal and what in args.show and wrong[what] <= 20:

@@ -7,7 +7,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ColorChoice, Subcommand, ValueEnum};
 
 use crate::batch::Walk;
-use crate::{Kind, Lexer, Mode, Parser, Start, Target};
+use crate::{Kind, Lexer, Mode, Parser, Stage, Start, Target};
 
 /// A fast Python lexer that gives exactly CPython's tokens and errors.
 #[derive(clap::Parser)]
@@ -19,7 +19,7 @@ use crate::{Kind, Lexer, Mode, Parser, Start, Target};
 Examples:
   pylex tokens app.py                 Print the tokens of a file
   pylex tokens --kind COMMENT src     List all comments under src
-  pylex check .                       Find the lexical errors of a project
+  pylex check .                       Find the files of a project that do not compile
   pylex ast app.py                    Print the syntax tree of a file
   pylex stats .                       Count its code, comment and docstring lines
   pylex strip --docstrings app.py     Print a file without comments and docstrings
@@ -44,11 +44,11 @@ Examples:
     Tokens(TokensArgs),
     /// Report errors and warnings
     #[command(after_help = "\
-By default this checks tokens, not grammar: an unclosed string is found, but `x = = 1` passes.
+By default a file passes just if Python would compile it.
 
 Examples:
   pylex check .
-  pylex check --stage parse src
+  pylex check --stage tokens src
   pylex check --recover --format concise old_script.py
   pylex check --python 3.12 --exclude vendor .")]
     Check(CheckArgs),
@@ -104,9 +104,13 @@ pub(super) struct CheckArgs {
     /// Files, folders, or - for standard input
     #[arg(value_name = "PATH", required = true)]
     pub paths: Vec<PathBuf>,
-    /// How far to check
-    #[arg(long, value_enum, default_value_t)]
-    pub stage: Stage,
+    /// tokens: lexical errors alone; parse: as `ast.parse`; compile: as `compile()`
+    /// [default: compile, or tokens with --mode tokenize]
+    #[arg(
+        long,
+        value_parser = PossibleValuesParser::new(Stage::ALL.iter().map(|it| it.name())).try_map(|name| name.parse::<Stage>())
+    )]
+    pub stage: Option<Stage>,
     /// How to print
     #[arg(long, value_enum, default_value_t)]
     pub format: CheckFormat,
@@ -117,15 +121,6 @@ pub(super) struct CheckArgs {
     pub lexing: Lexing,
     #[command(flatten)]
     pub files: Files,
-}
-
-#[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
-pub(super) enum Stage {
-    /// The tokens alone
-    #[default]
-    Tokens,
-    /// The grammar too, as `ast.parse` does
-    Parse,
 }
 
 #[derive(Args)]
@@ -236,7 +231,7 @@ pub(super) struct Lexing {
     )]
     mode: Mode,
     #[command(flatten)]
-    pub version: Version,
+    version: Version,
     /// Go on after an error, and report all of a file's errors
     #[arg(long)]
     recover: bool,

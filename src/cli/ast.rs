@@ -4,7 +4,7 @@ use std::fmt::{self, Write};
 use std::{io, iter};
 
 use super::args::AstArgs;
-use super::job::Job;
+use super::job::{Job, Reading};
 use super::session::for_each;
 use super::tally::Status;
 
@@ -12,7 +12,7 @@ pub(super) fn run(args: &AstArgs) -> io::Result<Status> {
     let lexer = args.version.lexer();
     let parser = args.version.parser().start(args.mode).type_comments(!args.no_type_comments);
     let tally =
-        for_each(iter::once(Ok(args.path.clone())), None, (lexer, Some(parser)), |job, loader| {
+        for_each(iter::once(Ok(args.path.clone())), None, Reading::Lex(lexer), |job, loader| {
             job.parse(loader, parser, |job, tokens, tree| match tree {
                 Some(tree) => {
                     let dump = tree.root().dump().include_attributes(args.include_attributes);

@@ -4,13 +4,13 @@ use std::io::{self, Write};
 
 use clap::ColorChoice;
 
-use super::args::{CheckArgs, CheckFormat, Stage};
+use super::args::{CheckArgs, CheckFormat};
 use super::diagnostic::Finding;
-use super::job::Job;
+use super::job::{Job, Reading};
 use super::json::Record;
 use super::session::for_each_source;
 use super::tally::{Status, Tally};
-use crate::{Mode, Tokens};
+use crate::{Checker, Stage, Tokens};
 
 pub(super) fn run(args: CheckArgs) -> io::Result<Status> {
     let colours = match args.color {
@@ -19,34 +19,30 @@ pub(super) fn run(args: CheckArgs) -> io::Result<Status> {
         }
         choice => choice == ColorChoice::Always,
     };
-    let (lexer, format) = (args.lexing.lexer().errors_only(true), args.format);
-    let parser = (args.stage == Stage::Parse).then(|| args.lexing.version.parser());
-    if parser.is_some() && (lexer.recovers() || lexer.get_mode() == Mode::Tokenize) {
-        return Err(io::Error::other("--recover and --mode tokenize need --stage tokens"));
-    }
-    let tally = for_each_source(args.paths, &args.files, (lexer, parser), |job, loader| {
-        let mut record = None;
-        let mut report = |job: &mut Job, tokens: &Tokens| match format {
-            _ if tokens.errors().is_empty() && tokens.warnings().is_empty() => {}
-            CheckFormat::Jsonl => record
-                .get_or_insert_with(|| Record::open(job.path, tokens, &mut job.report.stdout))
-                .note_findings(job.findings(tokens)),
-            _ => write_findings(job, tokens, format == CheckFormat::Text, colours),
-        };
-        match parser {
-            Some(parser) => job.parse(loader, parser, |job, tokens, _| report(job, tokens)),
-            None => job.lex(loader, |job, tokens| {
-                report(job, tokens);
+    let checker = Checker::new(args.lexing.lexer(), args.stage).map_err(io::Error::other)?;
+    let format = args.format;
+    let tally =
+        for_each_source(args.paths, &args.files, Reading::Check(checker), |job, loader| {
+            let mut record = None;
+            job.lex(loader, |job, tokens| {
+                match format {
+                    _ if tokens.errors().is_empty() && tokens.warnings().is_empty() => {}
+                    CheckFormat::Jsonl => record
+                        .get_or_insert_with(|| {
+                            Record::open(job.path, tokens, &mut job.report.stdout)
+                        })
+                        .note_findings(job.findings(tokens)),
+                    _ => write_findings(job, tokens, format == CheckFormat::Text, colours),
+                }
                 Ok(())
-            }),
-        }
-        match record {
-            Some(record) => record.close(job.omitted(), &mut job.report.stdout),
-            None => job.report.stdout.append(&mut job.note_on_omitted().into_bytes()),
-        }
-    })?;
+            });
+            match record {
+                Some(record) => record.close(job.omitted(), &mut job.report.stdout),
+                None => job.report.stdout.append(&mut job.note_on_omitted().into_bytes()),
+            }
+        })?;
     if format == CheckFormat::Text && tally.files > 0 && !tally.is_cut_short {
-        _ = writeln!(io::stderr(), "{}", summary(&tally, args.stage));
+        _ = writeln!(io::stderr(), "{}", summary(&tally, checker.stage()));
     }
     Ok(tally.status())
 }

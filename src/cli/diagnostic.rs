@@ -23,6 +23,8 @@ pub(super) struct Finding {
     pub message: String,
     pub line: usize,
     pub offset: usize,
+    /// The line and the offset at which an error ends.
+    pub end: Option<(usize, usize)>,
     /// From the start of the whole text.
     pub span: Range<usize>,
     opener: Option<usize>,
@@ -42,6 +44,7 @@ impl From<&Error> for Finding {
             line,
             offset,
             span,
+            end: Some((error.end_line, error.end_offset)),
             opener,
             is_error: true,
         }
@@ -57,6 +60,7 @@ impl From<&Warning> for Finding {
             line,
             offset,
             span,
+            end: None,
             opener: None,
             is_error: false,
         }

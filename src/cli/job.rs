@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use super::diagnostic::{Finding, printable};
 use super::tally::Tally;
 use crate::batch::{FileError, Loader, Outbox, check_refusal};
-use crate::{Error, Lexer, MAX_ERRORS, Parser, Tokens, Tree, Warning};
+use crate::{Checker, Error, Lexer, MAX_ERRORS, Parser, Stage, Tokens, Tree, Warning};
 
 /// Output is passed on in parts of about this size, which stay in the cache.
 pub(super) const PART_LEN: usize = 128 << 10;
@@ -28,10 +28,19 @@ pub(super) struct Report {
     pub tally: Tally,
 }
 
+/// What a command does to a source before it prints anything.
+#[derive(Clone, Copy)]
+pub(super) enum Reading {
+    Lex(Lexer),
+    Check(Checker),
+}
+
 pub(super) struct Job<'a, 'q, 'd> {
     pub path: &'a Path,
     pub report: Report,
     lexer: Lexer,
+    /// For the stages after the tokens, if there are any.
+    checker: Option<Checker>,
     /// The errors and the warnings of the batches before the current one, and with it.
     found_before: [usize; 2],
     found: [usize; 2],
@@ -44,12 +53,26 @@ pub(super) struct Job<'a, 'q, 'd> {
 impl<'a, 'q, 'd> Job<'a, 'q, 'd> {
     pub fn new(
         path: &'a Path,
-        lexer: Lexer,
+        reading: Reading,
         outbox: &'a mut Outbox<'q, 'd, Report>,
         is_closed: &'a AtomicBool,
     ) -> Self {
+        let (lexer, checker) = match reading {
+            Reading::Lex(lexer) => (lexer, None),
+            Reading::Check(it) => (it.lexer(), (it.stage() > Stage::Tokens).then_some(it)),
+        };
         let (report, found) = (Report::default(), [0; 2]);
-        Self { path, report, lexer, found_before: found, found, outbox, is_closed, is_wanted: true }
+        Self {
+            path,
+            report,
+            lexer,
+            checker,
+            found_before: found,
+            found,
+            outbox,
+            is_closed,
+            is_wanted: true,
+        }
     }
 
     /// Whether no one will read any more output.
@@ -103,6 +126,13 @@ impl<'a, 'q, 'd> Job<'a, 'q, 'd> {
         loader: &mut Loader,
         mut take: impl FnMut(&mut Self, &Tokens) -> io::Result<()>,
     ) {
+        if let Some(checker) = self.checker {
+            let outcome = self.load(loader).and_then(|bytes| {
+                let tokens = checker.check_bytes(bytes);
+                self.count(&tokens, true).and_then(|()| take(self, &tokens))
+            });
+            return self.conclude(outcome);
+        }
         let is_stdin = self.is_stdin();
         let head = match is_stdin {
             true => loader.read_unsized(io::stdin().take(MAX_BUFFERED_STDIN)),
@@ -123,10 +153,7 @@ impl<'a, 'q, 'd> Job<'a, 'q, 'd> {
     }
 
     /// Does no more than the exit status needs.
-    pub fn check_silently(&mut self, loader: &mut Loader, parser: Option<Parser>) {
-        if let Some(parser) = parser {
-            return self.parse(loader, parser, |_, _, _| {});
-        }
+    pub fn check_silently(&mut self, loader: &mut Loader) {
         self.lexer = self.lexer.errors_only(true);
         self.lex(loader, |_, _| Ok(()));
     }

@@ -59,12 +59,14 @@ impl Record {
     /// Keeps the errors and warnings of a batch for the end of the record.
     pub fn note_findings(&mut self, (errors, warnings): (&[Error], &[Warning])) {
         let push = |finding: Finding, list: &mut Vec<u8>| {
-            let Finding { class, message, line, offset, .. } = finding;
+            let Finding { class, message, line, offset, end, .. } = finding;
             list.extend((!list.is_empty()).then_some(b','));
-            _ = serde_json::to_writer(
-                list,
-                &json!({"class": class, "message": message, "line": line, "offset": offset}),
-            );
+            let mut record =
+                json!({"class": class, "message": message, "line": line, "offset": offset});
+            if let Some((line, offset)) = end {
+                (record["end_line"], record["end_offset"]) = (line.into(), offset.into());
+            }
+            _ = serde_json::to_writer(list, &record);
         };
         errors.iter().for_each(|error| push(error.into(), &mut self.errors));
         warnings.iter().for_each(|warning| push(warning.into(), &mut self.warnings));

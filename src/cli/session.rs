@@ -9,10 +9,9 @@ use std::time::{Duration, Instant};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::args::Files;
-use super::job::{Job, Report, is_stdin};
+use super::job::{Job, Reading, Report, is_stdin};
 use super::tally::{Status, Tally};
 use crate::batch::{FileError, Loader, run_in_order};
-use crate::{Lexer, Parser};
 
 /// A run that is over sooner shows no progress.
 const PROGRESS_DELAY: Duration = Duration::from_millis(500);
@@ -21,21 +20,20 @@ const PROGRESS_DELAY: Duration = Duration::from_millis(500);
 pub(super) fn for_each_source(
     paths: Vec<PathBuf>,
     files: &Files,
-    (lexer, parser): (Lexer, Option<Parser>),
+    reading: Reading,
     work: impl Fn(&mut Job, &mut Loader) + Sync,
 ) -> io::Result<Tally> {
     if paths.iter().filter(|path| is_stdin(path)).count() > 1 {
         return Err(io::Error::other("standard input can be read only once"));
     }
-    for_each(files.walk().files(paths)?, files.threads, (lexer, parser), work)
+    for_each(files.walk().files(paths)?, files.threads, reading, work)
 }
 
 /// If the reader of the output leaves, the rest is still checked, so that the status is true.
-/// That takes the parser, if there is one.
 pub(super) fn for_each(
     files: impl Iterator<Item = Result<PathBuf, FileError>> + Send,
     threads: Option<NonZeroUsize>,
-    (lexer, parser): (Lexer, Option<Parser>),
+    reading: Reading,
     work: impl Fn(&mut Job, &mut Loader) + Sync,
 ) -> io::Result<Tally> {
     let is_closed = AtomicBool::new(false);
@@ -45,9 +43,9 @@ pub(super) fn for_each(
         threads,
         |loader, file, outbox| {
             let (Ok(path) | Err(FileError { path, .. })) = &file;
-            let mut job = Job::new(path, lexer, outbox, &is_closed);
+            let mut job = Job::new(path, reading, outbox, &is_closed);
             match &file {
-                Ok(_) if job.is_unread() => job.check_silently(loader, parser),
+                Ok(_) if job.is_unread() => job.check_silently(loader),
                 Ok(_) => work(&mut job, loader),
                 Err(error) => job.fail(&error.cause),
             }

@@ -5,6 +5,7 @@ use std::io;
 use serde_json::json;
 
 use super::args::{Format, StatsArgs};
+use super::job::Reading;
 use super::session::{for_each_source, print};
 use super::tally::{Status, Tally};
 
@@ -17,7 +18,7 @@ pub(super) fn run(args: StatsArgs) -> io::Result<Status> {
     if per_file && is_table {
         print(table_row(COLUMNS, "path").as_bytes())?;
     }
-    let total = for_each_source(args.paths, &args.files, (lexer, None), |job, loader| {
+    let total = for_each_source(args.paths, &args.files, Reading::Lex(lexer), |job, loader| {
         job.lex_whole(loader, |job, _, tokens| {
             job.report.tally.lines = tokens.line_counts();
             if per_file {

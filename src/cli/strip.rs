@@ -3,6 +3,7 @@
 use std::{io, iter};
 
 use super::args::StripArgs;
+use super::job::Reading;
 use super::session::for_each;
 use super::tally::Status;
 use crate::Strip;
@@ -10,7 +11,7 @@ use crate::Strip;
 pub(super) fn run(args: &StripArgs) -> io::Result<Status> {
     let what = if args.docstrings { Strip::CommentsAndDocstrings } else { Strip::Comments };
     let file = iter::once(Ok(args.path.clone()));
-    let tally = for_each(file, None, (args.version.lexer(), None), |job, loader| {
+    let tally = for_each(file, None, Reading::Lex(args.version.lexer()), |job, loader| {
         job.lex_whole(loader, |job, bytes, tokens| {
             match tokens.errors() {
                 [] => job.report.stdout = tokens.try_stripped_bytes(bytes, what)?,

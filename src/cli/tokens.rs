@@ -3,7 +3,7 @@
 use std::io;
 
 use super::args::{Format, TokensArgs};
-use super::job::{Job, PART_LEN};
+use super::job::{Job, PART_LEN, Reading};
 use super::json::Record;
 use super::numbers::push_pair;
 use super::session::for_each_source;
@@ -29,11 +29,12 @@ pub(super) fn run(args: TokensArgs) -> io::Result<Status> {
         names_files: args.paths.len() > 1 || args.paths.iter().any(|path| path.is_dir()),
         recovers: lexer.recovers(),
     };
-    let tally =
-        for_each_source(args.paths, &args.files, (lexer, None), |job, loader| match args.format {
+    let tally = for_each_source(args.paths, &args.files, Reading::Lex(lexer), |job, loader| {
+        match args.format {
             Format::Text => listing.write_text(job, loader),
             Format::Jsonl => listing.write_record(job, loader),
-        })?;
+        }
+    })?;
     Ok(tally.status())
 }
 
