@@ -37,10 +37,10 @@ fn run() -> Result<(), Box<dyn Error>> {
         let schema = read("Grammar/Python.asdl", |text| schema::read::parse(text, &tokens))?;
         write("schema.rs", schema::write::tables(&schema))?;
         write("views.rs", schema::write::views(&schema))?;
-        write(
-            "parser.rs",
-            read("Grammar/python.gram", |it| rules::compile(it, &tokens, &schema))?,
-        )?;
+        let (parser, mistakes) =
+            read("Grammar/python.gram", |it| rules::compile(it, &tokens, &schema))?;
+        write("parser.rs", parser)?;
+        write("mistakes.rs", mistakes)?;
     }
     Ok(())
 }

@@ -92,10 +92,13 @@ fn word_len(text: &str) -> usize {
     let run = |allowed: fn(char) -> bool| text.find(|it| !allowed(it)).unwrap_or(text.len());
     match text.as_bytes() {
         [b'\'', ..] => text[1..].find('\'').map_or(text.len(), |end| end + 2),
+        [b'`', ..] => text[1..].find('`').map_or(text.len(), |end| end + 2),
         [b'0'..=b'9', ..] | [b'.', b'.', b'0'..=b'9', ..] => {
             run(|it| it.is_ascii_digit() || it == '.')
         }
-        [b'.', b'.', ..] | [b'%', b'%', ..] | [b'-', b'>', ..] => 2,
+        [b'.', b'.', ..] | [b'%', b'%', ..] | [b'-' | b'^', b'>', ..] | [b'<', b'^' | b'<', ..] => {
+            2
+        }
         _ => run(|it| it.is_ascii_alphanumeric() || it == '_').max(text.ceil_char_boundary(1)),
     }
 }

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
+use crate::language::error::{Error, ErrorKind};
 use crate::language::options::{Mode, UnknownName, UnusedOption, spelled_by_name};
 use crate::lexer::drivers::Lexer;
 use crate::parser::Parser;
@@ -75,19 +76,33 @@ impl Checker {
 
     /// Checks text. The result has the findings and the source; it need not have the tokens.
     pub fn check(self, source: &str) -> Tokens<'_> {
-        self.finish(self.lexer.lex(source))
+        self.run(|lexer| lexer.lex(source))
     }
 
     /// Checks the bytes of a file, decoded as its BOM or cookie says.
     pub fn check_bytes(self, source: &[u8]) -> Tokens<'_> {
-        self.finish(self.lexer.lex_bytes(source))
+        self.run(|lexer| lexer.lex_bytes(source))
     }
 
-    /// Takes the tokens that [`Self::lexer`] has given through the later stages.
-    pub fn finish(self, tokens: Tokens<'_>) -> Tokens<'_> {
+    /// Most sources are valid, so recovery comes second. It keeps the first error as it was.
+    fn run<'a>(self, lex: impl Fn(Lexer) -> Tokens<'a>) -> Tokens<'a> {
         if self.stage == Stage::Tokens {
-            return tokens;
+            return lex(self.lexer);
         }
+        let strict = self.finish(lex(self.lexer.recover(false)));
+        let is_worth_it = |it: &&Error| {
+            self.lexer.recovers() && !it.is_refusal() && !matches!(it.kind, ErrorKind::Compile(_))
+        };
+        let Some(first) = strict.errors().first().filter(is_worth_it).cloned() else {
+            return strict;
+        };
+        drop(strict);
+        let mut all = self.finish(lex(self.lexer));
+        all.output.lead_with(first);
+        all
+    }
+
+    fn finish(self, tokens: Tokens<'_>) -> Tokens<'_> {
         let tree = match Parser::new().parse_tokens(tokens) {
             Ok(tree) => tree,
             Err(tokens) => return *tokens,

@@ -74,6 +74,7 @@ pub use tools::{LineCounts, Strip, untokenize, untokenize_pairs};
 pub use {
     check::{Checker, Stage},
     language::compile_error::{CompileError, Construct, Enclosure},
+    language::grammar_error::{GrammarError, LiteralError, Mistake},
     parser::{Parser, Start, parse},
     tree::Tree,
     tree::node::Node,

@@ -11,7 +11,7 @@ const SCHEMA: &str = "stmt = Pass | Return(stmt? value)\n";
 
 fn compile(schema: &str, grammar: &str) -> Result<String, (usize, String)> {
     let tokens = tokens::read::parse(include_str!("../Grammar/Tokens")).unwrap();
-    rules::compile(grammar, &tokens, &schema::read::parse(schema, &tokens)?)
+    rules::compile(grammar, &tokens, &schema::read::parse(schema, &tokens)?).map(|it| it.0)
 }
 
 #[test]
@@ -30,6 +30,7 @@ fn a_bad_rule_is_named() {
         ("b: ['pass'] a", "start like what follows"),
         ("b: 'if' try(a)", "try must begin"),
         ("b: &a a", "one or two tokens"),
+        ("b: 'if' | 'else' ?Unworded", "no message for Unworded"),
         ("b: ('if']", "expected )"),
     ] {
         let grammar = format!("a: 'pass' @Pass\n# A comment.\n{rule}\nc: a\n");

@@ -66,6 +66,10 @@ impl<'a> Analysis<'a> {
                 | Item::Try(each)
                 | Item::Repeat { each, .. }
                 | Item::Separated { each, .. } => self.first_of_any_within(each, depth)?,
+                // It takes any token, to report it.
+                Item::Recovering(_) => {
+                    First { tokens: self.rules.within_block, may_be_empty: false }
+                }
                 Item::Label(_, item) | Item::Lookahead { item, is_wanted: true } => {
                     self.first_within(std::slice::from_ref(item), depth)?
                 }
@@ -80,10 +84,16 @@ impl<'a> Analysis<'a> {
     }
 
     fn first_of_any_within(&self, all: &[Alternative], depth: usize) -> Result<First, Fault> {
-        all.iter().try_fold(First { tokens: 0, may_be_empty: false }, |all, one| {
-            let First { tokens, may_be_empty } = self.first_within(&one.items, depth)?;
-            Ok(First { tokens: all.tokens | tokens, may_be_empty: all.may_be_empty | may_be_empty })
-        })
+        all.iter().filter(|it| !it.only_explains()).try_fold(
+            First { tokens: 0, may_be_empty: false },
+            |all, one| {
+                let First { tokens, may_be_empty } = self.first_within(&one.items, depth)?;
+                Ok(First {
+                    tokens: all.tokens | tokens,
+                    may_be_empty: all.may_be_empty | may_be_empty,
+                })
+            },
+        )
     }
 
     fn first_of_rule(&self, name: &str, line: usize, depth: usize) -> Result<First, Fault> {
@@ -110,6 +120,7 @@ impl<'a> Analysis<'a> {
                 Some(rule) if *continues => self.after_any(&rule.alternatives, before),
                 _ => sum(before, self.counts.get(rule.as_str()).copied().unwrap_or(ONE)),
             },
+            Item::Recovering(_) => sum(before, ONE | MANY),
             Item::Choice(each) | Item::Try(each) => self.after_any(each, before),
             Item::Optional(each) => before | self.after_any(each, before),
             Item::Repeat { each, .. } | Item::Separated { each, .. } => {
@@ -128,7 +139,10 @@ impl<'a> Analysis<'a> {
     fn after_any(&self, alternatives: &[Alternative], before: Counts) -> Counts {
         let after =
             |it: &Alternative| it.items.iter().fold(before, |now, item| self.after(item, now));
-        alternatives.iter().fold(0, |all, alternative| all | after(alternative))
+        alternatives
+            .iter()
+            .filter(|it| !it.only_explains())
+            .fold(0, |all, alternative| all | after(alternative))
     }
 }
 

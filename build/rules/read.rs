@@ -11,15 +11,17 @@ struct Reader<'a> {
     words: Words<'a>,
     tokens: &'a Grammar,
     schema: &'a Schema,
+    mistakes: Vec<(String, Vec<String>)>,
 }
 
 pub fn parse(text: &str, tokens: &Grammar, schema: &Schema) -> Result<Rules, Fault> {
-    let mut reader = Reader { words: Words::of(text, "#"), tokens, schema };
+    let mut reader = Reader { words: Words::of(text, "#"), tokens, schema, mistakes: Vec::new() };
     let mut rules = Rules::default();
     while reader.words.peek(0).is_some() {
         reader.entry(&mut rules)?;
     }
-    Ok(rules)
+    let within_block = !(reader.token("DEDENT")? | reader.token("ENDMARKER")?);
+    Ok(Rules { within_block, mistakes: reader.mistakes, ..rules })
 }
 
 impl Reader<'_> {
@@ -113,6 +115,19 @@ impl Reader<'_> {
                 Item::Lookahead { item: Box::new(self.primary()?), is_wanted: word == "&" }
             }
             "try" if self.words.take_if("(") => Item::Try(self.enclosed(")")?),
+            "probe" if self.words.take_if("(") => Item::Probe(self.enclosed(")")?),
+            "recovering" if self.words.take_if("(") => {
+                let rule = Item::Recovering(self.words.name()?.into());
+                self.words.expect(")").map(|()| rule)?
+            }
+            "<<" => Item::Rewind,
+            "<" => Item::Blame("from_next"),
+            ">" => Item::Blame("to_previous"),
+            "<^" => Item::Blame("from_last"),
+            "^>" => Item::Blame("to_last"),
+            "^" => Item::Blame("last"),
+            "." => Item::Blame("next"),
+            "?" => self.mistake()?,
             "@" => self.made()?,
             "$" => Item::Restart,
             "{" => {
@@ -136,6 +151,25 @@ impl Reader<'_> {
         let other =
             name.parse().ok().map(Item::Number).or((name == "Nothing").then_some(Item::Nothing));
         node.or(symbol).or(other).ok_or_else(|| self.words.fault(format!("no node {name}")))
+    }
+
+    /// What follows a `?`. With no message, it has the last one that was given for that name.
+    fn mistake(&mut self) -> Result<Item, Fault> {
+        let (name, line) = (self.words.name()?, self.words.line);
+        if name.starts_with(char::is_lowercase) {
+            let items = vec![Item::Call { rule: name.into(), continues: true, line }];
+            return Ok(Item::Probe(vec![Alternative { items, targets: None, line }]));
+        }
+        let index = self.mistakes.iter().position(|it| it.0 == name).unwrap_or(self.mistakes.len());
+        self.mistakes.extend((index == self.mistakes.len()).then(|| (name.into(), Vec::new())));
+        if self.words.peek(0).is_some_and(|word| word.text.starts_with('`')) {
+            self.mistakes[index].1.push(self.words.take()?.trim_matches('`').into());
+        }
+        let last = self.mistakes[index].1.len().checked_sub(1);
+        Ok(Item::Raise(
+            name.into(),
+            last.ok_or_else(|| self.words.fault(format!("no message for {name}")))?,
+        ))
     }
 
     fn field(&mut self) -> Result<String, Fault> {

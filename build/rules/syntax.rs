@@ -12,6 +12,10 @@ pub struct Rules {
     /// From the loosest to the tightest, and the rule for what they apply to.
     pub levels: Vec<Level>,
     pub operand: String,
+    /// All tokens but those that end a block or the source.
+    pub within_block: Set,
+    /// The name of each mistake, and its messages.
+    pub mistakes: Vec<(String, Vec<String>)>,
 }
 
 pub struct Rule {
@@ -67,6 +71,20 @@ pub enum Item {
     Nothing,
     Restart,
     Check(String),
+    Recovering(String),
+    /// The rest only explain a failure.
+    Blame(&'static str),
+    Rewind,
+    Probe(Vec<Alternative>),
+    /// A mistake, and which of its messages.
+    Raise(String, usize),
+}
+
+impl Alternative {
+    /// Whether it matches no valid source, and is tried only to explain a failure.
+    pub fn only_explains(&self) -> bool {
+        matches!(self.items.last(), Some(Item::Raise(..) | Item::Probe(_)))
+    }
 }
 
 impl Rules {

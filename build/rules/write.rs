@@ -7,27 +7,30 @@ use super::super::words::Fault;
 use super::analysis::{Analysis, NONE, ONE};
 use super::operators;
 use super::syntax::{Alternative, Item, Rule, Set, codes};
+use super::write_explaining::Explaining;
 
-const ANY: Set = Set::MAX;
-const FAIL: &str = "return Err(Failed);";
+pub(super) const ANY: Set = Set::MAX;
+pub(super) const FAIL: &str = "return Err(Failed);";
 
 /// What is known of the place where an item stands.
 #[derive(Clone, Copy)]
-struct Place {
+pub(super) struct Place {
     /// The next token is one of these.
-    next: Set,
+    pub next: Set,
     /// The tokens that the rest of the rule can start with.
-    follow: Set,
+    pub follow: Set,
     /// Whether the rule ends after it.
-    is_last: bool,
-    line: usize,
+    pub is_last: bool,
+    pub line: usize,
 }
 
-struct Writer<'a> {
-    analysis: &'a Analysis<'a>,
-    rule: &'a str,
+pub(super) struct Writer<'a> {
+    pub analysis: &'a Analysis<'a>,
+    pub rule: &'a str,
     /// Whether the rule has left a node to be ended after its loop.
-    defers: bool,
+    pub defers: bool,
+    /// Set while the rule's twin is written, which explains a failure.
+    pub explaining: Option<Explaining>,
     sets: Vec<Set>,
     /// Each alternative, by its line and its number in its choice.
     alternatives: Vec<(usize, usize)>,
@@ -35,19 +38,30 @@ struct Writer<'a> {
 
 pub fn parser(analysis: &Analysis) -> Result<String, Fault> {
     let rules = analysis.rules;
-    let mut writer =
-        Writer { analysis, rule: "", defers: false, sets: Vec::new(), alternatives: Vec::new() };
+    let mut writer = Writer {
+        analysis,
+        rule: "",
+        defers: false,
+        explaining: None,
+        sets: Vec::new(),
+        alternatives: Vec::new(),
+    };
     let mut code = operators::tables(rules)?;
     for rule in &rules.rules {
         code += &writer.function(rule)?;
+        code += &writer.explaining_function(rule)?;
     }
     for (index, &set) in writer.sets.iter().enumerate() {
         code += &format!("static SET_{index}: Set = set_of({set:#x});\n");
     }
-    let starts = rules.starts.iter().map(|name| format!("rule_{name},")).collect::<String>();
+    let starts = rules
+        .starts
+        .iter()
+        .map(|name| format!("(rule_{name}, explain_{name}),"))
+        .collect::<String>();
     Ok(format!(
         "{code}
-        pub(super) const STARTS: [Rule; {}] = [{starts}];
+        pub(super) const STARTS: [(Rule, Rule); {}] = [{starts}];
         #[cfg(test)] pub(super) const ALTERNATIVES: &[(usize, usize)] = &{:?};",
         rules.starts.len(),
         writer.alternatives,
@@ -71,12 +85,16 @@ impl<'a> Writer<'a> {
     }
 
     /// `otherwise` is the code for when no alternative applies, if that is no failure.
-    fn choice(
+    pub fn choice(
         &mut self,
         alternatives: &[Alternative],
         otherwise: Option<&str>,
         place: Place,
     ) -> Result<String, Fault> {
+        if self.explaining.is_some() {
+            return self.explaining_choice(alternatives, otherwise, place);
+        }
+        let alternatives = Vec::from_iter(alternatives.iter().filter(|it| !it.only_explains()));
         let (mut code, mut taken) = (String::new(), 0);
         for (index, Alternative { items, targets, line }) in alternatives.iter().enumerate() {
             let (first, is_final) = (self.analysis.first(items)?, index + 1 == alternatives.len());
@@ -120,12 +138,12 @@ impl<'a> Writer<'a> {
         Ok(format!("{code} {{ {} }}", otherwise.unwrap_or(FAIL)))
     }
 
-    fn sequence(&mut self, items: &[Item], mut place: Place) -> Result<String, Fault> {
+    pub fn sequence(&mut self, items: &[Item], mut place: Place) -> Result<String, Fault> {
         let mut code = String::new();
         for (index, item) in items.iter().enumerate() {
             if let Some(again) = self.as_loop(&items[index..]).filter(|_| place.is_last) {
                 self.defers |= index + 1 < items.len();
-                return Ok(code + &again);
+                return Ok(code + &self.fallback() + &again);
             }
             let rest = self.analysis.first(&items[index + 1..])?;
             let follow = rest.tokens | if rest.may_be_empty { place.follow } else { 0 };
@@ -154,10 +172,19 @@ impl<'a> Writer<'a> {
     fn item(&mut self, item: &Item, place: Place) -> Result<String, Fault> {
         let inside = Place { is_last: false, ..place };
         let again = Place { next: ANY, ..inside };
+        let fail = self.fail();
+        let checked = |call: String| format!("if {call}.is_err() {{ {fail} }}");
+        if let Some(code) = self.explaining_item(item, again)? {
+            return Ok(code);
+        }
         Ok(match item {
             Item::Token(set) if place.next & !set == 0 => "m.advance();".into(),
-            Item::Token(set) => format!("if !({}) {{ {FAIL} }} m.advance();", self.test(*set, 0)),
-            Item::Call { rule, continues, line } => self.call(rule, *continues, *line)?,
+            Item::Token(set) => format!("if !({}) {{ {fail} }} m.advance();", self.test(*set, 0)),
+            Item::Call { rule, continues, line } => checked(self.call(rule, *continues, *line)?),
+            Item::Recovering(rule) => {
+                self.call(rule, false, place.line)?;
+                format!("m.recovering(rule_{rule}, explain_{rule})?;")
+            }
             Item::Choice(alternatives) => self.choice(alternatives, None, place)?,
             Item::Optional(alternatives) => self.choice(alternatives, Some(""), place)?,
             Item::Repeat { each, min: 0 } => {
@@ -179,7 +206,7 @@ impl<'a> Writer<'a> {
                 )
             }
             Item::Lookahead { item, is_wanted } => {
-                format!("if !({}) {{ {FAIL} }}", self.lookahead(item, *is_wanted, place.line)?)
+                format!("if !({}) {{ {fail} }}", self.lookahead(item, *is_wanted, place.line)?)
             }
             Item::Try(_) => return Err((place.line, "try must begin an alternative".into())),
             Item::Label(field, item) => {
@@ -199,24 +226,36 @@ impl<'a> Writer<'a> {
             Item::Number(number) => format!("m.add_leaf(Leaf::Number, {number})?;"),
             Item::Nothing => "m.add_leaf(Leaf::Nothing, 0)?;".into(),
             Item::Restart => "start.token = m.mark().token;".into(),
-            Item::Check(name) => format!("checks::{name}(m, start)?;"),
+            Item::Check(name) => checked(format!("checks::{name}(m, start)")),
+            Item::Blame(_) | Item::Rewind | Item::Probe(_) | Item::Raise(..) => {
+                return Err((
+                    place.line,
+                    "only an alternative that ends in a mistake can blame".into(),
+                ));
+            }
         } + "\n")
     }
 
     fn call(&self, name: &str, continues: bool, line: usize) -> Result<String, Fault> {
-        let rules = self.analysis.rules;
+        let (rules, rule) =
+            (self.analysis.rules, if self.explaining.is_some() { "explain" } else { "rule" });
         match (rules.level(name), rules.rule(name)) {
             (Some(level), _) => {
-                Ok(format!("m.operation(&OPERATORS, {level}, rule_{})?;", rules.operand))
+                Ok(format!("m.operation(&OPERATORS, {level}, {rule}_{})", rules.operand))
             }
-            (_, Some(_)) if continues => Ok(format!("rule_{name}(m, start)?;")),
-            (_, Some(_)) => Ok(format!("rule_{name}(m, m.mark())?;")),
+            (_, Some(_)) if continues => Ok(format!("{rule}_{name}(m, start)")),
+            (_, Some(_)) => Ok(format!("{rule}_{name}(m, m.mark())")),
             _ => Err((line, format!("no rule {name}"))),
         }
     }
 
     /// The tests are joined without branches, since the first token alone would be a poor guess.
-    fn lookahead(&mut self, item: &Item, is_wanted: bool, line: usize) -> Result<String, Fault> {
+    pub fn lookahead(
+        &mut self,
+        item: &Item,
+        is_wanted: bool,
+        line: usize,
+    ) -> Result<String, Fault> {
         let alone = [Alternative { items: vec![item.clone()], targets: None, line }];
         let alternatives = if let Item::Choice(all) = item { &all[..] } else { &alone };
         let mut any = Vec::new();
@@ -234,7 +273,7 @@ impl<'a> Writer<'a> {
         Ok(format!("{}({})", if is_wanted { "" } else { "!" }, any.join(" | ")))
     }
 
-    fn test(&mut self, set: Set, ahead: usize) -> String {
+    pub fn test(&mut self, set: Set, ahead: usize) -> String {
         let token = ["m.next", "m.after_next()"][ahead];
         if let [code] = Vec::from_iter(codes(set))[..] {
             return format!("{token} == {code}");

@@ -67,6 +67,8 @@ switches! { it:
     rejects_disguised_constants = it.target >= Target::Py313;
     /// `\N{...}` takes Tangut ideographs, and the names that are made by rule in any case.
     takes_all_ruled_names = it.target >= Target::Py313;
+    /// Where it looks for a missing comma, `ma` counts as a soft keyword, since `match` begins so.
+    takes_prefix_for_soft_keyword = it.target <= Target::Py312;
     /// The format spec of `rf"{x:\n}"` is raw too.
     keeps_spec_raw = it.target >= Target::Py313;
     /// Even `f"{x:\N{BULLET}}"`, whose second piece is empty, has a bare Constant as its spec.

@@ -5,6 +5,8 @@ use std::ops::Range;
 
 #[cfg(feature = "parser")]
 use super::compile_error::{CompileError, Construct};
+#[cfg(feature = "parser")]
+use super::grammar_error::{GrammarError, LiteralError, Mistake};
 use super::literal::{Literal, NumberForm};
 
 /// The longest source in bytes, since offsets are `u32`. In a stream it bounds a line or a token.
@@ -247,15 +249,20 @@ pub enum ErrorKind {
     #[non_exhaustive]
     TooManyTemplates { or_t_strings: bool },
 
-    /// `x = = 1`, and all else that the parser rejects.
+    /// `x = = 1`, and all else that the parser rejects and cannot explain.
     #[error("invalid syntax")]
     InvalidSyntax,
-    /// An indented line that begins no block.
-    #[error("unexpected indent")]
-    UnexpectedIndent,
     /// `lambda a=lambda a=...` beyond [`MAX_LAMBDA_DEPTH`].
     #[error("lambdas are nested in the defaults of more than {MAX_LAMBDA_DEPTH} others")]
     TooManyLambdas,
+    /// `if a` without its colon, and all else that the parser can explain.
+    #[cfg(feature = "parser")]
+    #[error(transparent)]
+    Grammar(GrammarError),
+    /// `"\x4"`
+    #[cfg(feature = "parser")]
+    #[error(transparent)]
+    Literal(LiteralError),
     /// `return` in a module, and all else that `compile()` rejects after parsing.
     #[cfg(feature = "parser")]
     #[error(transparent)]
@@ -267,7 +274,13 @@ impl ErrorKind {
     pub(crate) fn class(&self, like_module: bool) -> ErrorClass {
         use ErrorKind::*;
         match self {
-            UnmatchedDedent | TooManyIndents | UnexpectedIndent => ErrorClass::IndentationError,
+            UnmatchedDedent | TooManyIndents => ErrorClass::IndentationError,
+            #[cfg(feature = "parser")]
+            Grammar(GrammarError {
+                mistake:
+                    Mistake::MissingBlock | Mistake::UnexpectedIndent | Mistake::UnexpectedDedent,
+                ..
+            }) => ErrorClass::IndentationError,
             InconsistentTabs => ErrorClass::TabError,
             OutOfMemory => ErrorClass::MemoryError,
             UnsupportedEncoding(_) => ErrorClass::LookupError,

@@ -4,6 +4,8 @@
 pub(crate) mod compile_error;
 pub(crate) mod dialect;
 pub(crate) mod error;
+#[cfg(feature = "parser")]
+pub(crate) mod grammar_error;
 pub(crate) mod keyword;
 pub(crate) mod literal;
 pub(crate) mod options;

@@ -1,17 +1,19 @@
 //! The steps that the grammar names in braces. Each gets the start of the rule that it stands in.
 
-use super::machine::{Machine, Mark, Parsed};
+use super::machine::{Failed, Machine, Mark, Parsed, Template};
+pub(super) use super::suspicions::*;
 use super::{feed, targets, template_text};
 use crate::language::error::{ErrorKind, MAX_LAMBDA_DEPTH};
+use crate::language::grammar_error::LiteralError;
 use crate::language::token::Kind;
-use crate::tree::literal::{Piece, has_too_many_digits, is_name};
+use crate::tree::literal::{Piece, excess_digits, is_name};
 use crate::tree::record::{Leaf, Record, children_backwards, roots_backwards};
 use crate::tree::schema::symbols::{ExprContext, UnaryOperator};
 use crate::tree::schema::{Field, NodeKind, Symbol};
 
 #[inline]
-fn require(m: &mut Machine, holds: bool, blamed: usize) -> Parsed {
-    if holds { Ok(()) } else { m.fail(blamed, ErrorKind::InvalidSyntax) }
+pub(super) fn require(holds: bool) -> Parsed {
+    if holds { Ok(()) } else { Err(Failed) }
 }
 
 /// The last expression is assigned to: `a, (b.c, *d[0])`.
@@ -24,7 +26,7 @@ pub(super) fn stored(m: &mut Machine, _: Mark) -> Parsed {
 #[inline]
 pub(super) fn stored_alone(m: &mut Machine, start: Mark) -> Parsed {
     let is_single = targets::is_single(m.last());
-    require(m, is_single, start.token as usize).and_then(|()| stored(m, start))
+    require(is_single).and_then(|()| stored(m, start))
 }
 
 /// The same, before an annotation. There CPython takes a target in parentheses for the whole, and so
@@ -41,7 +43,7 @@ pub(super) fn annotated(m: &mut Machine, start: Mark) -> Parsed {
             .take_while(|it| !matches!(it.field, Field::Elts | Field::Elt))
             .find(|it| it.first > start.token)
             .is_some_and(targets::is_single);
-    require(m, !is_misread, start.token as usize).and_then(|()| stored_alone(m, start))
+    require(!is_misread).and_then(|()| stored_alone(m, start))
 }
 
 /// It is deleted.
@@ -61,22 +63,26 @@ pub(super) fn tight(m: &mut Machine, _: Mark) -> Parsed {
         _ => false,
     };
     let is_parenthesized = (record.end as usize) < m.at;
-    require(m, !is_loose || is_parenthesized, m.at)
+    require(!is_loose || is_parenthesized)
 }
 
 /// No parameter so far lacks a default after one that has one.
 pub(super) fn defaults_last(m: &mut Machine, start: Mark) -> Parsed {
-    let (mut has_default, mut bare, mut blamed) = (false, None, None);
+    require(first_without_default(m, start).is_none())
+}
+
+pub(super) fn first_without_default(m: &Machine, start: Mark) -> Option<usize> {
+    let (mut has_default, mut bare, mut first) = (false, None, None);
     for index in roots_backwards(&m.records, start.record as usize, m.records.len()) {
         let is_default = m.records[index].field == Field::Defaults;
         if is_default {
-            blamed = bare;
+            first = bare;
         } else if !has_default {
-            bare = Some(m.records[index].first as usize);
+            bare = Some(index);
         }
         has_default = is_default;
     }
-    require(m, blamed.is_none(), blamed.unwrap_or_default())
+    first
 }
 
 /// The type comment just taken belongs to the last parameter, which may have a default after it.
@@ -95,7 +101,11 @@ pub(super) fn parameter_type(m: &mut Machine, _: Mark) -> Parsed {
 /// The cursor enters the default of a lambda, the only nesting that the lexer does not limit.
 pub(super) fn deeper(m: &mut Machine, _: Mark) -> Parsed {
     m.depth += 1;
-    if m.depth > MAX_LAMBDA_DEPTH { m.fail(m.at, ErrorKind::TooManyLambdas) } else { Ok(()) }
+    if m.depth > MAX_LAMBDA_DEPTH {
+        m.stop(m.at..m.at + 1, ErrorKind::TooManyLambdas)
+    } else {
+        Ok(())
+    }
 }
 
 /// It leaves one.
@@ -108,7 +118,8 @@ pub(super) fn shallower(m: &mut Machine, _: Mark) -> Parsed {
 #[inline]
 pub(super) fn number(m: &mut Machine, _: Mark) -> Parsed {
     let text = &m.tokens.source().as_bytes()[m.significant.span(m.tokens, m.at - 1)];
-    require(m, !has_too_many_digits(text), m.at - 1)
+    excess_digits(text)
+        .map_or(Ok(()), |it| m.reject_literal(m.at - 1, LiteralError::TooManyDigits(it)))
 }
 
 fn ends_in_j(m: &Machine, token: usize) -> bool {
@@ -117,12 +128,12 @@ fn ends_in_j(m: &Machine, token: usize) -> bool {
 
 /// The number just taken is the first part of a complex one in a pattern.
 pub(super) fn real(m: &mut Machine, _: Mark) -> Parsed {
-    require(m, !ends_in_j(m, m.at - 1), m.at - 1)
+    require(!ends_in_j(m, m.at - 1))
 }
 
 /// It is the second part.
 pub(super) fn imaginary(m: &mut Machine, _: Mark) -> Parsed {
-    require(m, ends_in_j(m, m.at - 1), m.at - 1)
+    require(ends_in_j(m, m.at - 1))
 }
 
 /// The string just taken is well formed, and is bytes just if the one before it is.
@@ -146,12 +157,19 @@ fn doubtful_string(m: &mut Machine) -> Parsed {
     let is_plain = !piece.is_bytes && (piece.is_raw || span.end <= m.plain_until);
     let previous = token.checked_sub(1).filter(|&it| m.significant.is(it, Kind::STRING));
     let agrees = previous.is_none_or(|it| Piece::of_string(m.text(it)).is_bytes == piece.is_bytes);
-    require(m, agrees && (is_plain || piece.check(m.tokens.target()).is_some()), token)
+    if !is_plain && let Err(error) = piece.check(m.tokens.target()) {
+        return m.reject_literal(token, error);
+    } else if !agrees {
+        let after = (m.at..).find(|&it| !m.significant.is(it, Kind::STRING)).unwrap_or(m.at);
+        return m.reject_literal(after, LiteralError::MixedBytes);
+    }
+    Ok(())
 }
 
 /// The token just taken opens a template.
 pub(super) fn opened(m: &mut Machine, _: Mark) -> Parsed {
-    m.templates.push(Piece::opens_raw(m.text(m.at - 1)));
+    let is_t_string = m.significant.is(m.at - 1, Kind::TSTRING_START);
+    m.templates.push(Template { is_raw: Piece::opens_raw(m.text(m.at - 1)), is_t_string });
     Ok(())
 }
 
@@ -168,7 +186,8 @@ pub(super) fn text(m: &mut Machine, start: Mark) -> Parsed {
 
 /// The same for a format spec.
 pub(super) fn spec_text(m: &mut Machine, start: Mark) -> Parsed {
-    let is_raw = m.templates.last() == Some(&true) && m.tokens.dialect.keeps_spec_raw();
+    let is_raw =
+        m.templates.last().is_some_and(|it| it.is_raw) && m.tokens.dialect.keeps_spec_raw();
     template_text::insert(m, start, is_raw)
 }
 
@@ -177,7 +196,7 @@ pub(super) fn lone_text(m: &mut Machine, start: Mark) -> Parsed {
     let spec = *m.last();
     let pieces = spec.tokens().skip(1).filter(|&token| {
         m.tokens.dialect.counts_empty_text_in_spec()
-            || Piece::of_template(m.text(token), false).check(m.tokens.target()) == Some(true)
+            || Piece::of_template(m.text(token), false).check(m.tokens.target()) == Ok(true)
     });
 
     if spec.size == 2 && pieces.count() > 1 {
@@ -195,12 +214,12 @@ pub(super) fn lone_text(m: &mut Machine, start: Mark) -> Parsed {
 pub(super) fn conversion(m: &mut Machine, _: Mark) -> Parsed {
     let [sign, name] = [m.at - 2, m.at - 1].map(|token| m.significant.span(m.tokens, token));
     let is_known = ["a", "r", "s"].iter().any(|it| is_name(m.text(m.at - 1), it));
-    require(m, is_known && sign.end == name.start, m.at - 1)
+    require(is_known && sign.end == name.start)
 }
 
 /// If the last import is from `__future__`, it is not lazy, and may change how `<>` reads.
 #[inline]
-pub(super) fn future(m: &mut Machine, start: Mark) -> Parsed {
+pub(super) fn future(m: &mut Machine, _: Mark) -> Parsed {
     let children = || children_backwards(&m.records, m.records.len() - 1).map(|it| m.records[it]);
     let is = |child: Record, field, name| {
         child.field == field && is_name(m.text(child.first as usize), name)
@@ -214,7 +233,7 @@ pub(super) fn future(m: &mut Machine, start: Mark) -> Parsed {
     if children().any(|it| is(it, Field::Names, "barry_as_FLUFL")) {
         feed::prefer_diamond(m);
     }
-    require(m, !is_lazy, start.token as usize)
+    require(!is_lazy)
 }
 
 /// The compound statement just taken is over, as a prompt sees it. There the end of the text stands
@@ -227,7 +246,7 @@ pub(super) fn closed_at_prompt(m: &mut Machine, _: Mark) -> Parsed {
         [b'#', ..] => !in_block,
         _ => in_block,
     };
-    require(m, is_closed, m.at)
+    require(is_closed)
 }
 
 /// Each `# type: ignore` becomes a node.

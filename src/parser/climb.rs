@@ -1,6 +1,6 @@
 //! Operators by precedence climbing. Open operations wait on a stack, so no chain of them recurses.
 
-use super::machine::{Deferred, Failed, Machine, Mark, Parsed};
+use super::machine::{Deferred, Failed, Machine, Mark, Parsed, Saved};
 use crate::tree::record::Leaf;
 use crate::tree::schema::{Field, NodeKind, Symbol};
 
@@ -105,15 +105,17 @@ impl Machine<'_> {
         operand: impl Fn(&mut Machine, Mark) -> Parsed,
         mut left: Option<Mark>,
     ) -> Parsed {
-        let (base, mut loosest) = (self.deferred.len(), level);
+        let (base, mut loosest, mut before) = (self.deferred.len(), level, None);
         loop {
             if let Some(start) = left {
                 let next_level = operators.infixes[usize::from(self.next)].level;
                 if next_level < level {
                     return self.end_deferred(self.deferred.len() - base);
                 }
-                let (operator, len) = self.next_infix(operators)?;
-                loosest = self.open_infix(operator, start, base)?;
+                let Some((operator, len)) = self.next_infix(operators) else {
+                    return self.end_deferred(self.deferred.len() - base);
+                };
+                loosest = self.open_infix(operator, start, base, &mut before)?;
                 self.go_to(self.at + len);
             }
             while let prefix = operators.prefixes[usize::from(self.next)]
@@ -124,23 +126,27 @@ impl Machine<'_> {
                 loosest = self.open(prefix, start, prefix.level)?;
             }
             left = Some(self.mark());
-            operand(self, self.mark())?;
+            if operand(self, self.mark()).is_err() {
+                // To explain a failure, all before the last operator counts as an operation.
+                self.go_back(before.filter(|_| self.diagnosis.is_under_way).ok_or(Failed)?)?;
+                return self.end_deferred(self.deferred.len() - base);
+            }
         }
     }
 
     /// The operator at the cursor, and its number of tokens.
     #[inline]
-    fn next_infix(&mut self, operators: &Operators) -> Result<(Operator, usize), Failed> {
+    fn next_infix(&mut self, operators: &Operators) -> Option<(Operator, usize)> {
         if let Some(stands_alone) = operators.begins_pair[usize::from(self.next)] {
             let tokens = [self.next, self.after_next()];
             if let Some(pair) = operators.pairs.iter().find(|pair| pair.0 == tokens) {
-                return Ok((pair.1, 2));
+                return Some((pair.1, 2));
             } else if !stands_alone {
-                self.advance();
-                return Err(Failed);
+                self.reach = self.reach.max(self.at + 1);
+                return None;
             }
         }
-        Ok((operators.infixes[usize::from(self.next)], 1))
+        Some((operators.infixes[usize::from(self.next)], 1))
     }
 
     /// Ends the operations above `base` that bind tighter, and opens or lengthens that of
@@ -151,12 +157,14 @@ impl Machine<'_> {
         operator: Operator,
         mut start: Mark,
         base: usize,
+        before: &mut Option<Saved>,
     ) -> Result<u8, Failed> {
         let Operator { level, fixity, symbol } = operator;
         let (kind, [left, sign, right]) = fixity.shape();
         while let Some(open) = self.deferred[base..].last().copied().filter(|it| it.level > level) {
             // `a < b < c` and `a or b or c` are one node each.
             if kind != NodeKind::BinOp && (open.kind, open.level) == (kind, level + 1) {
+                *before = self.diagnosis.is_under_way.then(|| self.save());
                 self.label_last(right);
                 if fixity == Fixity::Comparing {
                     self.add_leaf(Leaf::Symbol, symbol.0.into())?;
@@ -166,6 +174,7 @@ impl Machine<'_> {
             }
             start = self.end_innermost()?;
         }
+        *before = self.diagnosis.is_under_way.then(|| self.save());
         self.label_last(left);
         self.open(operator, start, if fixity == Fixity::Right { level - 1 } else { level + 1 })
     }

@@ -7,6 +7,7 @@ use std::ops::Range;
 
 use smallvec::SmallVec;
 
+use super::diagnosis::Diagnosis;
 use crate::language::error::ErrorKind;
 use crate::language::options::Targets;
 use crate::machine::memory::OutOfMemory;
@@ -39,10 +40,21 @@ pub(super) struct Deferred {
     pub level: u8,
 }
 
-/// Where the parse has failed, and why.
-pub(super) struct Failure {
-    pub token: usize,
-    pub kind: ErrorKind,
+/// One that is open.
+pub(super) struct Template {
+    pub is_raw: bool,
+    pub is_t_string: bool,
+}
+
+/// All that going back restores.
+#[derive(Clone, Copy)]
+pub(super) struct Saved {
+    pub mark: Mark,
+    pub leaves: u32,
+    deferred: u32,
+    depth: u16,
+    templates: u8,
+    is_quiet: bool,
 }
 
 pub(super) struct Machine<'a> {
@@ -57,15 +69,17 @@ pub(super) struct Machine<'a> {
     pub deferred: Vec<Deferred>,
     /// How many defaults of lambdas the cursor is in.
     pub depth: usize,
-    /// For each open template, whether it is raw.
-    pub templates: SmallVec<[bool; 16]>,
+    pub templates: SmallVec<[Template; 8]>,
     /// No string that ends before this offset has an escape left to check.
     pub plain_until: usize,
     /// The tokens of the `# type: ignore` comments, which follow the others.
     pub type_ignores: Range<usize>,
     pub prefers_diamond: bool,
-    /// The failure that got furthest so far, and where the cursor then was.
-    furthest: Option<(usize, Failure)>,
+    /// The furthest token that any try has got to.
+    pub reach: usize,
+    /// Set while a mistake is being matched, during which no other is looked for.
+    pub is_quiet: bool,
+    pub diagnosis: Diagnosis,
 }
 
 impl<'a> Machine<'a> {
@@ -89,7 +103,9 @@ impl<'a> Machine<'a> {
             plain_until: 0,
             type_ignores,
             prefers_diamond: false,
-            furthest: None,
+            reach: 0,
+            is_quiet: false,
+            diagnosis: Diagnosis::default(),
         })
     }
 
@@ -165,7 +181,7 @@ impl<'a> Machine<'a> {
     fn grow(&mut self) -> Parsed {
         let room = (self.records.len() / 2 + 8).min(u32::MAX as usize - 1 - self.records.len());
         let has_grown = room > 0 && self.records.try_reserve_exact(room).is_ok();
-        if has_grown { Ok(()) } else { self.fail(self.at, ErrorKind::OutOfMemory) }
+        if has_grown { Ok(()) } else { self.stop(self.at..self.at + 1, ErrorKind::OutOfMemory) }
     }
 
     #[inline]
@@ -200,7 +216,7 @@ impl<'a> Machine<'a> {
     #[inline]
     pub fn push_deferred(&mut self, deferred: Deferred) -> Parsed {
         if self.deferred.try_reserve(1).is_err() {
-            return self.fail(self.at, ErrorKind::OutOfMemory);
+            return self.stop(self.at..self.at + 1, ErrorKind::OutOfMemory);
         }
         self.deferred.push(deferred);
         Ok(())
@@ -222,33 +238,33 @@ impl<'a> Machine<'a> {
     /// Returns whether `rule` matches. If not, the machine is as it was before.
     #[inline]
     pub fn attempt(&mut self, rule: impl FnOnce(&mut Self) -> Parsed) -> bool {
-        let (start, leaves, depth) = (self.mark(), self.leaves, self.depth);
-        let (deferred, templates) = (self.deferred.len(), self.templates.len());
-        if rule(self).is_ok() {
-            return true;
+        let saved = self.save();
+        rule(self).is_ok() || {
+            _ = self.go_back(saved);
+            false
         }
-        _ = self.fail(self.at, ErrorKind::InvalidSyntax);
-        self.go_to(start.token as usize);
-        self.records.truncate(start.record as usize);
-        self.deferred.truncate(deferred);
-        self.templates.truncate(templates);
-        (self.leaves, self.depth) = (leaves, depth);
-        false
     }
 
-    /// Blames `token`, unless an earlier try has got as far.
-    #[cold]
-    pub fn fail(&mut self, token: usize, kind: ErrorKind) -> Parsed {
-        if self.furthest.as_ref().is_none_or(|(at, _)| *at < self.at) {
-            self.furthest = Some((self.at, Failure { token, kind }));
-        }
-        Err(Failed)
+    #[inline]
+    pub fn save(&self) -> Saved {
+        let (leaves, deferred) = (self.leaves as u32, self.deferred.len() as u32);
+        let (depth, templates) = (self.depth as u16, self.templates.len() as u8);
+        Saved { mark: self.mark(), leaves, deferred, depth, templates, is_quiet: self.is_quiet }
     }
 
-    /// Why the start rule has failed, and how far the cursor has been.
-    #[cold]
-    pub fn take_failure(&mut self) -> (usize, Failure) {
-        _ = self.fail(self.at, ErrorKind::InvalidSyntax);
-        self.furthest.take().expect("a failure was just noted")
+    /// Fails if the cause of the failure is known, so that nothing else is to be tried.
+    pub fn go_back(&mut self, saved: Saved) -> Parsed {
+        self.reach = self.reach.max(self.at);
+        self.go_to(saved.mark.token as usize);
+        self.records.truncate(saved.mark.record as usize);
+        self.leaves = saved.leaves as usize;
+        self.close_all_since(saved);
+        if self.diagnosis.cause.is_some() { Err(Failed) } else { Ok(()) }
+    }
+
+    pub fn close_all_since(&mut self, saved: Saved) {
+        self.deferred.truncate(saved.deferred as usize);
+        self.templates.truncate(saved.templates.into());
+        (self.depth, self.is_quiet) = (saved.depth.into(), saved.is_quiet);
     }
 }

@@ -4,16 +4,21 @@ mod checks;
 mod climb;
 #[cfg(test)]
 mod coverage;
+mod diagnosis;
 mod feed;
 mod machine;
+mod recovery;
 mod rules;
+mod suspicions;
 mod targets;
 mod template_text;
 mod verdict;
+mod wording;
 
 use std::fmt;
 use std::str::FromStr;
 
+use self::verdict::Parts;
 use crate::language::error::{Error, ErrorKind};
 use crate::language::options::{Input, Target, UnknownName, spelled_by_name};
 use crate::lexer::drivers::Lexer;
@@ -106,6 +111,12 @@ impl Parser {
         Self { has_type_comments, ..self }
     }
 
+    /// Goes on after an error: a faulty statement of a module becomes an `Error` node, and the
+    /// errors are in the tree's [tokens](Tree::tokens).
+    pub fn recover(self, recover: bool) -> Self {
+        Self { lexer: self.lexer.recover(recover), ..self }
+    }
+
     /// Uses no vector level above this one.
     pub fn max_level(self, level: Level) -> Self {
         Self { lexer: self.lexer.max_level(level), ..self }
@@ -153,9 +164,11 @@ impl Parser {
     pub(crate) fn parse_tokens(self, mut tokens: Tokens<'_>) -> Result<Tree<'_>, Box<Tokens<'_>>> {
         let rule = rules::STARTS[self.start as usize];
         let error = match verdict::of(&tokens, rule, self.has_type_comments) {
-            Ok((significant, records, len)) => {
+            Ok(Parts { significant, records, len, errors, omitted }) => {
+                tokens.output.merge(errors, omitted);
                 let tree = Tree { tokens, significant, records, len };
-                let is_checked = tree.tokens.dialect.parser_checks_features();
+                let is_checked =
+                    tree.tokens.dialect.parser_checks_features() && !tree.tokens.dialect.recovers;
                 let Some((span, cause)) = is_checked.then(|| tree.unknown_feature()).flatten()
                 else {
                     return Ok(tree);

@@ -8,11 +8,13 @@
     unused_braces,
     unreachable_code
 )]
+#![allow(dead_code, unused_comparisons, reason = "some rules only explain")]
 #![allow(clippy::all, reason = "the code is generated")]
 
 use super::checks;
 use super::climb::{Fixity, Operator, Operators};
-use super::machine::{Failed, Machine, Mark, Parsed, Rule};
+use super::machine::{Failed, Machine, Mark, Parsed, Rule, Saved};
+use crate::language::grammar_error::Mistake;
 use crate::language::options::Targets;
 use crate::tree::record::Leaf;
 use crate::tree::schema::{Field, NodeKind, Symbol};

@@ -2,8 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::machine::{Machine, Parsed};
-use crate::language::error::ErrorKind;
+use super::machine::{Failed, Machine, Parsed};
 use crate::tree::record::{Record, children_backwards};
 use crate::tree::schema::NodeKind;
 use crate::tree::schema::symbols::ExprContext;
@@ -21,19 +20,24 @@ pub(super) fn convert(m: &mut Machine, context: ExprContext) -> Parsed {
 
 #[inline(never)]
 fn convert_nested(m: &mut Machine, context: ExprContext) -> Parsed {
-    let mut stack: SmallVec<[usize; 16]> = SmallVec::from_slice(&[m.records.len() - 1]);
+    first_misfit(m, m.records.len() - 1, context).map_or(Ok(()), |_| Err(Failed))
+}
+
+/// Converts the expression at `root`, up to the first part that can be no target.
+pub(super) fn first_misfit(m: &mut Machine, root: usize, context: ExprContext) -> Option<usize> {
+    let mut stack: SmallVec<[usize; 16]> = SmallVec::from_slice(&[root]);
     while let Some(index) = stack.pop() {
         let record = &mut m.records[index];
-        record.detail = context as u16;
         let is_nesting = record.is(NodeKind::Tuple)
             || record.is(NodeKind::List)
             || record.is(NodeKind::Starred) && context == ExprContext::Store;
-        if is_nesting {
-            stack.extend(children_backwards(&m.records, index));
-        } else if !is_single(record) {
-            let token = record.first as usize;
-            return m.fail(token, ErrorKind::InvalidSyntax);
+        if !is_nesting && !is_single(record) {
+            return Some(index);
         }
+        record.detail = context as u16;
+        stack.extend(
+            is_nesting.then(|| children_backwards(&m.records, index)).into_iter().flatten(),
+        );
     }
-    Ok(())
+    None
 }

@@ -10,7 +10,7 @@ use std::ops::Range;
 use smallvec::SmallVec;
 
 use super::machine::{Failed, Machine, Mark, Parsed};
-use crate::language::error::ErrorKind;
+use crate::language::grammar_error::LiteralError;
 use crate::language::token::Kind;
 use crate::tree::literal::Piece;
 use crate::tree::record::{Record, STARTS_RAW, TEMPLATE_TEXT, children_backwards, roots_backwards};
@@ -45,13 +45,20 @@ impl Run {
                 }
                 _ => continue,
             };
-            match piece.check(m.tokens.target()).filter(|_| !piece.is_bytes) {
-                // An empty string counts for the position, but empty text in a template does not.
-                Some(has_text) if has_text || kind == Kind::STRING => {
-                    self.extend(token..token + 1, has_text)
+            let has_text = match piece.check(m.tokens.target()) {
+                Ok(_) if piece.is_bytes => return m.reject_literal(m.at, LiteralError::MixedBytes),
+                Ok(has_text) => has_text,
+                // CPython reads a template's text once it has its closing quote.
+                Err(error) => {
+                    let is_end =
+                        |&it: &usize| it >= m.at || m.significant.kind(it).is_template_end();
+                    let end = (token..).find(is_end).filter(|_| kind != Kind::STRING);
+                    return m.reject_literal(end.unwrap_or(token), error);
                 }
-                Some(_) => {}
-                None => return m.fail(token, ErrorKind::InvalidSyntax),
+            };
+            // An empty string counts for the position, but empty text in a template does not.
+            if has_text || kind == Kind::STRING {
+                self.extend(token..token + 1, has_text);
             }
         }
         Ok(())

@@ -1,76 +1,59 @@
 //! Runs a start rule, and says which error counts if the lexer and the parser both have one.
 
 use super::feed;
-use super::machine::{Failure, Machine, Rule};
+use super::machine::{Machine, Rule};
 use crate::language::error::{Error, ErrorClass, ErrorKind};
-use crate::language::token::Kind;
+use crate::language::grammar_error::Mistake;
 use crate::machine::memory::OutOfMemory;
-use crate::source::window::Window;
 use crate::tokens::Tokens;
 use crate::tree::record::Record;
 use crate::tree::significant::Significant;
 
-/// The parts of a tree: the tokens that it refers to, its records and its number of nodes.
-type Parts = (Significant, Vec<Record>, usize);
+/// What a tree is made of, besides its tokens.
+pub(super) struct Parts {
+    pub significant: Significant,
+    pub records: Vec<Record>,
+    pub len: usize,
+    /// What recovery has got past, and how many more errors there were.
+    pub errors: Vec<Error>,
+    pub omitted: usize,
+}
 
 pub(super) fn of(
     tokens: &Tokens,
-    start: Rule,
+    (start, twin): (Rule, Rule),
     has_type_comments: bool,
 ) -> Result<Parts, Box<Error>> {
-    let lexical = tokens.errors().first();
+    let lexical = tokens.errors().last().filter(|_| tokens.is_cut_short());
     if let Some(error) = lexical.filter(|error| error.is_refusal() || tokens.is_empty()) {
         return Err(error.clone().into());
     }
     let machine = feed::prepare(tokens, has_type_comments)
         .and_then(|(significant, ignores)| Machine::new(tokens, significant, ignores));
     let mut m = machine.map_err(|OutOfMemory| Error::on_line(ErrorKind::OutOfMemory, 0..0, 1))?;
-    let mark = m.mark();
-    match start(&mut m, mark) {
-        Ok(()) => {
-            let len = m.records.len() - m.leaves;
-            Ok((m.significant, m.records, len))
-        }
-        Err(_) => Err(explain(&mut m, lexical).into()),
+    let beginning = m.save();
+    if start(&mut m, beginning.mark).is_ok() {
+        let errors = m.diagnosis.errors.into_iter().map(|it| it.0).collect();
+        let (len, omitted) = (m.records.len() - m.leaves, m.diagnosis.omitted);
+        return Ok(Parts { significant: m.significant, records: m.records, len, errors, omitted });
     }
-}
-
-#[cold]
-fn explain(m: &mut Machine, lexical: Option<&Error>) -> Error {
-    let (reached, Failure { token, kind }) = m.take_failure();
-    let kind = match (kind, m.significant.kind(token)) {
-        (ErrorKind::InvalidSyntax, Kind::INDENT) => ErrorKind::UnexpectedIndent,
-        (kind, _) => kind,
-    };
-    let (source, span) = (&m.tokens.source, m.significant.span(m.tokens, token));
-    let window = Window { bytes: source.text().as_bytes(), source, dialect: m.tokens.dialect };
-    // The tokens at the very end lie on no line, so the last line is blamed.
-    let last = source.text().floor_char_boundary(source.text().len().saturating_sub(1));
-    let blamed = match kind {
-        ErrorKind::UnexpectedIndent => span.end.saturating_sub(1),
-        // For CPython, a NEWLINE takes in the comment before it.
-        _ if m.significant.is(token, Kind::NEWLINE) => {
-            let before = m.tokens.get((m.significant.indices[token] as usize).saturating_sub(1));
-            let is_own_token = token > 0 && m.significant.is(token - 1, Kind::TYPE_COMMENT);
-            before
-                .filter(|it| it.kind == Kind::COMMENT && !is_own_token)
-                .map_or(span.start, |it| it.span().start)
-        }
-        _ => span.start.min(last).max(source.start()),
-    };
-    let error = window.error(kind, span, blamed);
+    let stopping = m.diagnosis.errors.pop().filter(|_| m.diagnosis.has_stopped);
+    let (error, reached) = stopping.unwrap_or_else(|| (m.explain(beginning, twin), m.reach));
     let has_run_out = reached + 2 >= m.type_ignores.start;
-    lexical.filter(|lexical| has_run_out || outranks(lexical, &error)).cloned().unwrap_or(error)
+    let line = tokens.source.position(m.significant.span(tokens, reached).start).row;
+    let lexical = lexical.filter(|lexical| has_run_out || outranks(lexical, &error, line));
+    Err(lexical.filter(|_| !error.is_refusal()).cloned().unwrap_or(error).into())
 }
 
-/// Whether a lexical error wins over the parser's, which comes before it. CPython reads on to look
-/// for one, but some it reports only when the parser gets to them.
-fn outranks(lexical: &Error, earlier: &Error) -> bool {
+/// Whether a lexical error wins over the parser's, which has read to `line`. CPython reads on to
+/// look for one, but some it reports only when the parser gets to them.
+fn outranks(lexical: &Error, earlier: &Error, line: usize) -> bool {
     use ErrorKind::*;
+    let is_final = matches!(&earlier.kind, Grammar(it) if matches!(it.mistake, Mistake::UnexpectedIndent | Mistake::UnexpectedDedent));
     match lexical.kind {
         NullByte { .. } | Undecodable { .. } => true,
-        _ if earlier.class != ErrorClass::SyntaxError => false,
-        NeverClosed(_) => lexical.line < earlier.line,
+        _ if is_final => false,
+        NeverClosed(_) => lexical.line < line,
         StraySymbol | StrayBackslash | EofAfterBackslash => false,
         _ => lexical.class == ErrorClass::SyntaxError,
     }

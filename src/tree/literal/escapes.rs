@@ -1,6 +1,7 @@
 //! Reads the text of one string token, or of one piece of a template.
 
 use super::character_names::character;
+use crate::language::grammar_error::LiteralError;
 use crate::language::options::Target;
 use crate::source::line_end_len;
 
@@ -43,12 +44,47 @@ impl<'a> Piece<'a> {
         start.bytes().any(|byte| byte.eq_ignore_ascii_case(&b'r'))
     }
 
-    /// Whether its value has any text, or `None` if Python rejects it.
-    pub fn check(self, target: Target) -> Option<bool> {
+    /// Whether its value has any text.
+    pub fn check(self, target: Target) -> Result<bool, LiteralError> {
+        if self.is_bytes && !self.body.is_ascii() {
+            return Err(LiteralError::NonAsciiBytes);
+        }
         let mut has_text = false;
-        let is_valid = (!self.is_bytes || self.body.is_ascii())
-            && self.read(target, |_| has_text = true).is_some();
-        is_valid.then_some(has_text)
+        self.read(target, |_| has_text = true).map(|()| has_text).map_err(|at| self.bad_escape(at))
+    }
+
+    /// CPython counts positions in a copy that spells out each character beyond ASCII in ten bytes.
+    #[cold]
+    fn bad_escape(self, at: usize) -> LiteralError {
+        let width = |text: &str| -> usize {
+            let spelled = |(at, it): (usize, char)| match it {
+                '\r' if text[at..].starts_with("\r\n") => 0,
+                '\\' if text[at + 1..].starts_with(|next: char| !next.is_ascii()) => 6,
+                _ => {
+                    if it.is_ascii() {
+                        1
+                    } else {
+                        10
+                    }
+                }
+            };
+            text.char_indices().map(spelled).sum()
+        };
+        let (first, text) = (width(&self.body[..at]), &self.body[at + 2..]);
+        let digits = |most| text.bytes().take(most).take_while(u8::is_ascii_hexdigit).count();
+        let (len, reason) = match self.body.as_bytes()[at + 1] {
+            _ if self.is_bytes => return LiteralError::BytesEscape(first),
+            b'x' => (digits(2), "truncated \\xXX escape"),
+            b'u' => (digits(4), "truncated \\uXXXX escape"),
+            b'U' if digits(8) == 8 => (8, "illegal Unicode character"),
+            b'U' => (digits(8), "truncated \\UXXXXXXXX escape"),
+            _ => match (text.starts_with('{'), text.find('}')) {
+                (true, Some(end @ 2..)) => (width(&text[..=end]), "unknown Unicode character name"),
+                (true, end) => (end.unwrap_or(width(text)), "malformed \\N character escape"),
+                _ => (0, "malformed \\N character escape"),
+            },
+        };
+        LiteralError::Escape { first, last: first + 1 + len, reason }
     }
 
     /// The first escape that Python warns of, without its backslash, and where that is in the body.
@@ -67,8 +103,8 @@ impl<'a> Piece<'a> {
         }
     }
 
-    /// Gives its value in parts, none of them empty. Fails at a malformed escape.
-    pub(super) fn read(self, target: Target, mut give: impl FnMut(Unit<'a>)) -> Option<()> {
+    /// Gives its value in parts, none of them empty. Fails with the offset of a malformed escape.
+    pub(super) fn read(self, target: Target, mut give: impl FnMut(Unit<'a>)) -> Result<(), usize> {
         let (mut rest, special) = (self.body, if self.is_raw { b'\r' } else { b'\\' });
         while !rest.is_empty() {
             let len = match memchr::memchr2(special, b'\r', rest.as_bytes()).unwrap_or(rest.len()) {
@@ -77,7 +113,8 @@ impl<'a> Piece<'a> {
                     line_end_len(rest.as_bytes(), 0)
                 }
                 0 => {
-                    let (code, len) = self.escape(&rest[1..], target)?;
+                    let (code, len) =
+                        self.escape(&rest[1..], target).ok_or(self.body.len() - rest.len())?;
                     code.into_iter().for_each(|code| give(Unit::Code(code)));
                     1 + len
                 }
@@ -88,7 +125,7 @@ impl<'a> Piece<'a> {
             };
             rest = &rest[len..];
         }
-        Some(())
+        Ok(())
     }
 
     /// What a backslash before `text` stands for, and how much of `text` it takes along.

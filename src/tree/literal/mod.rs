@@ -11,7 +11,7 @@ use num_bigint::BigUint;
 use unicode_normalization::UnicodeNormalization;
 
 pub(crate) use self::escapes::Piece;
-pub(crate) use self::numbers::{has_too_many_digits, number};
+pub(crate) use self::numbers::{excess_digits, number};
 pub(crate) use self::strings::{doubtful_escapes, field_source, joined};
 use crate::language::options::Target;
 use crate::language::repr::{push_quoted, push_repr, quote_for};

@@ -7,12 +7,15 @@ use super::Value;
 /// CPython's limit on a decimal integer, whose conversion takes quadratic time.
 const MAX_DIGITS: usize = 4300;
 
+/// The number of its digits, if they are too many.
 #[inline]
-pub(crate) fn has_too_many_digits(text: &[u8]) -> bool {
-    text.len() > MAX_DIGITS
+pub(crate) fn excess_digits(text: &[u8]) -> Option<usize> {
+    let is_long = text.len() > MAX_DIGITS
         && text[0] != b'0'
-        && text.iter().all(|&byte| byte.is_ascii_digit() || byte == b'_')
-        && text.iter().filter(|byte| byte.is_ascii_digit()).count() > MAX_DIGITS
+        && text.iter().all(|&byte| byte.is_ascii_digit() || byte == b'_');
+    is_long
+        .then(|| text.iter().filter(|it| it.is_ascii_digit()).count())
+        .filter(|&it| it > MAX_DIGITS)
 }
 
 /// The value of a NUMBER token.

@@ -36,7 +36,7 @@ pub(crate) fn joined<'t>(
         if piece.is_bytes && token == run.start {
             value = Value::Bytes(Cow::Borrowed(&[]));
         }
-        piece.read(tokens.target(), |unit| append(&mut value, unit));
+        _ = piece.read(tokens.target(), |unit| append(&mut value, unit));
     }
     value
 }
