@@ -43,7 +43,7 @@ fn a_record_has_spans_keywords_and_the_encoding() {
         "path": "a.py",
         "encoding": "iso-8859-1",
         "tokens": [name("é", 0, 1, None), name("if", 2, 4, Some("hard")), name("match", 5, 10, Some("soft"))],
-        "errors": [{"class": "SyntaxError", "message": "unmatched ')'", "line": 2, "offset": 11}],
+        "errors": [{"class": "SyntaxError", "message": "unmatched ')'", "line": 2, "offset": 11, "end_line": 2, "end_offset": 11}],
         "warnings": [],
     });
     assert_eq!((outcome.status, outcome.records()), (1, vec![want]));
@@ -90,14 +90,14 @@ fn check_shows_the_line_a_caret_and_the_opener() {
 
 ";
     let outcome = pipe("check -", "x = (1,\n    '名前']\n");
-    assert_eq!(outcome.parts(), (1, want, "Checked 1 file: 1 lexical error.\n"));
+    assert_eq!(outcome.parts(), (1, want, "Checked 1 file: 1 error.\n"));
 }
 
 #[test]
 fn check_in_one_line_each() {
     let (closer, number) = ("<stdin>:1:2: error: unmatched ')'\n", "invalid decimal literal\n");
     for (args, source, status, want) in [
-        ("", "x = = 1\n", 0, String::new()),
+        ("--stage tokens", "x = = 1\n", 0, String::new()),
         ("", "a)\n1_\n", 1, closer.into()),
         ("--recover", "a)\n1_\n", 1, format!("{closer}<stdin>:2:2: error: {number}")),
         ("", "1if a else b\n", 0, format!("<stdin>:1:1: warning: {number}")),
@@ -128,10 +128,11 @@ fn ast_prints_only_the_error_of_a_faulty_file() {
 }
 
 #[test]
-fn the_stage_parse_checks_grammar() {
+fn each_stage_checks_more() {
     let project =
         Project::with(&[("a.py", "x = = 1\n"), ("b.py", "  x\n"), ("c.py", "x = 0777\n")]);
     project.write("d.py", "type A[T = int] = T\n");
+    project.write("e.py", "return\n");
     let lines = |options: &str| {
         let records = project.run(&format!("check --format jsonl {options} .")).records();
         Vec::from_iter(
@@ -140,13 +141,13 @@ fn the_stage_parse_checks_grammar() {
                 .map(|it| format!("{} {}", it["errors"][0]["class"], it["errors"][0]["offset"])),
         )
     };
-    assert_eq!(lines("").len(), 1);
+    assert_eq!(["--stage tokens", "--mode tokenize", ""].map(|it| lines(it).len()), [1, 0, 4]);
     assert_eq!(
         lines("--stage parse"),
         [r#""SyntaxError" 5"#, r#""IndentationError" 2"#, r#""SyntaxError" 5"#]
     );
     assert_eq!(lines("--stage parse --python 3.12").len(), 4);
-    assert_eq!(project.run("check --stage parse --recover .").status, 2);
+    assert_eq!(project.run("check --stage parse --mode tokenize .").status, 2);
 }
 
 #[test]
@@ -243,7 +244,7 @@ fn help_version_and_completions() {
         ("--version", concat!("pylex ", env!("CARGO_PKG_VERSION"))),
         ("--help", "Examples:"),
         ("tokens --help", "Examples:"),
-        ("check --help", "tokens, not grammar"),
+        ("check --help", "would compile it"),
         ("completions bash", "--docstrings"),
         ("completions zsh", "#compdef pylex"),
         ("completions fish", "complete -c pylex"),

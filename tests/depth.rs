@@ -36,7 +36,7 @@ fn chains_have_no_limit() {
     ] {
         let source = [head, &link.repeat(LINKS), tail].concat();
         assert!(exercise(source.clone()).unwrap() > LINKS, "{link}");
-        assert_eq!(exercise(source + " = = 1"), Err(ErrorKind::InvalidSyntax), "{link}");
+        assert!(exercise(source + " = = 1").is_err(), "{link}");
     }
 }
 

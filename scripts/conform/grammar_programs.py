@@ -22,8 +22,10 @@ SAMPLES = {
 # Once a program is long enough, each of these is a name.
 NESTING = ("expression", "disjunction", "bitwise_or", "primary", "atom", "closed_pattern")
 IGNORED = re.compile(
-    r"#.*|\{\w+\}|@\w+|\w+->\w+|\w+=\^|\w+=|\$|[\d.]*\d\.\.|\.\.(?=\w)|\btry(?=\()"
+    r"#.*|`.*`|\{\w+\}|@\w+|\w+->\w+|\w+=\^|\w+=|\$|[\d.]*\d\.\.|\.\.(?=\w)|\b(try|recovering)(?=\()"
 )
+# What marks an alternative that only explains a failure.
+EXPLAINING = ("?", "probe")
 WORD = re.compile(r"'[^']+'|%%|\w+|\S")
 
 
@@ -45,7 +47,8 @@ def read_choice(words: list[str]) -> Item:
                 read_choice(words)
         else:
             items.append(word)
-    return "|", [(" ", items) for items in alternatives]
+    valid = [items for items in alternatives if not any(it in EXPLAINING for it in items)]
+    return "|", [(" ", items) for items in valid or [[]]]
 
 
 def read_rules() -> dict[str, Item]:
