@@ -99,6 +99,7 @@ fn word_len(text: &str) -> usize {
         [b'.', b'.', ..] | [b'%', b'%', ..] | [b'-' | b'^', b'>', ..] | [b'<', b'^' | b'<', ..] => {
             2
         }
+        [b'?', b'?', ..] => 2,
         _ => run(|it| it.is_ascii_alphanumeric() || it == '_').max(text.ceil_char_boundary(1)),
     }
 }

@@ -89,7 +89,7 @@ impl Checker {
         if self.stage == Stage::Tokens {
             return lex(self.lexer);
         }
-        let strict = self.finish(lex(self.lexer.recover(false)));
+        let strict = self.finish(lex(self.lexer.recover(false).for_parser()));
         let is_worth_it = |it: &&Error| {
             self.lexer.recovers() && !it.is_refusal() && !matches!(it.kind, ErrorKind::Compile(_))
         };

@@ -58,16 +58,14 @@ impl Reader<'_> {
         let mut alternatives = Vec::new();
         while self.words.take_if("|") || alternatives.is_empty() {
             let line = self.words.peek(0).map_or(self.words.line, |word| word.line);
-            let mut items = vec![self.item()?];
+            let (mut items, mut is_urgent) = (Vec::new(), false);
             let ends = |word: &str| matches!(word, "|" | ")" | "]") || is_range(word);
-            while !self.is_at_entry() && self.words.peek(0).is_some_and(|it| !ends(it.text)) {
+            while items.is_empty() || !self.is_at_entry() && self.words.peek(0).is_some_and(|it| !ends(it.text)) {
+                is_urgent = self.words.is_next("??");
                 items.push(self.item()?);
             }
-            alternatives.push(Alternative {
-                items,
-                targets: self.words.targets(self.tokens)?,
-                line,
-            });
+            let targets = self.words.targets(self.tokens)?;
+            alternatives.push(Alternative { items, targets, line, is_urgent });
         }
         Ok(alternatives)
     }
@@ -84,7 +82,7 @@ impl Reader<'_> {
         };
         let each = match item {
             Item::Choice(alternatives) => alternatives,
-            item => vec![Alternative { items: vec![item], targets: None, line }],
+            item => vec![Alternative::of(item, line)],
         };
         if let "*" | "+" = sign {
             return Ok(Item::Repeat { each, min: usize::from(sign == "+") });
@@ -127,7 +125,7 @@ impl Reader<'_> {
             "^>" => Item::Blame("to_last"),
             "^" => Item::Blame("last"),
             "." => Item::Blame("next"),
-            "?" => self.mistake()?,
+            "?" | "??" => self.mistake()?,
             "@" => self.made()?,
             "$" => Item::Restart,
             "{" => {
@@ -157,8 +155,8 @@ impl Reader<'_> {
     fn mistake(&mut self) -> Result<Item, Fault> {
         let (name, line) = (self.words.name()?, self.words.line);
         if name.starts_with(char::is_lowercase) {
-            let items = vec![Item::Call { rule: name.into(), continues: true, line }];
-            return Ok(Item::Probe(vec![Alternative { items, targets: None, line }]));
+            let call = Item::Call { rule: name.into(), continues: true, line };
+            return Ok(Item::Probe(vec![Alternative::of(call, line)]));
         }
         let index = self.mistakes.iter().position(|it| it.0 == name).unwrap_or(self.mistakes.len());
         self.mistakes.extend((index == self.mistakes.len()).then(|| (name.into(), Vec::new())));

@@ -34,6 +34,19 @@ pub struct Alternative {
     pub items: Vec<Item>,
     pub targets: Option<Targets>,
     pub line: usize,
+    /// Whether its mistake is looked for before all others.
+    pub is_urgent: bool,
+}
+
+impl Alternative {
+    pub fn of(item: Item, line: usize) -> Self {
+        Self { items: vec![item], targets: None, line, is_urgent: false }
+    }
+
+    /// Whether it matches no valid source, and is tried only to explain a failure.
+    pub fn only_explains(&self) -> bool {
+        matches!(self.items.last(), Some(Item::Raise(..) | Item::Probe(_)))
+    }
 }
 
 /// Nodes and fields have the names of their Rust variants.
@@ -78,13 +91,6 @@ pub enum Item {
     Probe(Vec<Alternative>),
     /// A mistake, and which of its messages.
     Raise(String, usize),
-}
-
-impl Alternative {
-    /// Whether it matches no valid source, and is tried only to explain a failure.
-    pub fn only_explains(&self) -> bool {
-        matches!(self.items.last(), Some(Item::Raise(..) | Item::Probe(_)))
-    }
 }
 
 impl Rules {

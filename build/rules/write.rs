@@ -96,7 +96,7 @@ impl<'a> Writer<'a> {
         }
         let alternatives = Vec::from_iter(alternatives.iter().filter(|it| !it.only_explains()));
         let (mut code, mut taken) = (String::new(), 0);
-        for (index, Alternative { items, targets, line }) in alternatives.iter().enumerate() {
+        for (index, Alternative { items, targets, line, .. }) in alternatives.iter().enumerate() {
             let (first, is_final) = (self.analysis.first(items)?, index + 1 == alternatives.len());
             let (mut tests, mut rest) = (Vec::new(), &items[..]);
             tests.extend(targets.map(|targets| format!("m.is_for(Targets({targets}))")));
@@ -256,7 +256,7 @@ impl<'a> Writer<'a> {
         is_wanted: bool,
         line: usize,
     ) -> Result<String, Fault> {
-        let alone = [Alternative { items: vec![item.clone()], targets: None, line }];
+        let alone = [Alternative::of(item.clone(), line)];
         let alternatives = if let Item::Choice(all) = item { &all[..] } else { &alone };
         let mut any = Vec::new();
         for Alternative { items, .. } in alternatives {

@@ -77,10 +77,10 @@ impl<'a> Writer<'a> {
         place: Place,
     ) -> Result<String, Fault> {
         let (choice, mut code) = (self.label(), String::new());
-        for alternative @ Alternative { items, targets, line } in alternatives {
+        for alternative @ Alternative { items, targets, line, is_urgent } in alternatives {
             let mut tests = vec!["true".to_owned()];
             tests.extend(targets.map(|targets| format!("m.is_for(Targets({targets}))")));
-            tests.extend(alternative.only_explains().then(|| "!m.is_quiet".into()));
+            tests.extend((alternative.only_explains() && !is_urgent).then(|| "!m.is_quiet".into()));
             let is_hushed = matches!(items.last(), Some(Item::Raise(..)));
             let label = self.label();
             self.state().open.push((label, otherwise == Some("")));
@@ -129,10 +129,15 @@ impl<'a> Writer<'a> {
                 };
                 let tried = self.choice(tried, Some("matches = false;"), place)?;
                 format!(
-                    "let (before, mut matches) = (m.save(), true); {tried} m.go_back(before)?; if matches != {is_wanted} {{ {fail} }}"
+                    "let (before, mut matches) = (m.save(), true); {tried}
+                    if matches {{ m.rewind(before.mark); }} m.go_back(before)?; if matches != {is_wanted} {{ {fail} }}"
                 )
             }
-            Item::Rewind => "m.go_to(start.token as usize);".into(),
+            Item::Lookahead { item, is_wanted } => {
+                let test = self.lookahead(item, *is_wanted, place.line)?;
+                format!("m.peek(); if !({test}) {{ {fail} }}")
+            }
+            Item::Rewind => "m.rewind(start);".into(),
             Item::Blame(how) => format!("m.blame_{how}();"),
             Item::Raise(mistake, message) => {
                 format!("return m.raise(Mistake::{mistake}, {message});")

@@ -1,8 +1,9 @@
 """Hold `pylex check` and `pylex ast` to the CPython that runs this script.
 
-    PYTHON syntax.py BINARY [--stage compile] [--generate slips|soup|grammar --count N] [SOURCE]...
+    PYTHON syntax.py BINARY [--stage compile] [--generate KIND --count N] [SOURCE]...
 
-A SOURCE is a folder of .py files or a .jsonl file of cases. Slips are made in their statements.
+A SOURCE is a folder of .py files or a .jsonl file of cases. A KIND is `soup`, `grammar`,
+`slips` in the sources' statements, or what is `quoted` in sources that are tests.
 No verdict may differ, nor any tree at the stage `parse`. It also reports how often each part of an
 error is CPython's, and at the stage `compile` how often the warnings are.
 """
@@ -152,7 +153,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("binary")
     parser.add_argument("--stage", choices=["parse", "compile"], default="parse")
-    parser.add_argument("--generate", choices=["slips", "soup", "grammar"])
+    parser.add_argument("--generate", choices=["slips", "soup", "grammar", "quoted"])
     parser.add_argument("--count", type=int, default=10_000)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--show", nargs="*", default=EXACT, help="the differences to print")
@@ -169,7 +170,7 @@ def main() -> int:
         for what, is_equal, description in compare(args.binary, args.stage, list(batch), bool(args.generate)):
             total[what] += 1
             wrong[what] += not is_equal
-            if not is_equal and what in args.show and wrong[what] <= 20:
+            if not is_equal and what in args.show and wrong[what] <= 200:
                 print(what, description)
     skipped = total.pop("skipped", 0)
     shares = ", ".join(f"{what} {count - wrong[what]}/{count}" for what, count in total.items())

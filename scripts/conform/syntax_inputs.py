@@ -1,9 +1,13 @@
 """Inputs for the parser: cases, files, slips in real code, token soup and generated programs."""
 
 import ast
+import contextlib
+import doctest
 import io
 import json
 import random
+import re
+import textwrap
 import tokenize
 from collections.abc import Iterator
 from pathlib import Path
@@ -14,6 +18,10 @@ from grammar_programs import Programs
 WORDS = """, : ; . = == := += * ** - @ -> ( ) [ ] { } ... x 1 'a' b'a' f'{x}' None if else elif for
 in is not and lambda def class return yield await async import from as with try except finally
 del pass break global nonlocal match case type print _ lazy | / or t'{x}' < > while""".split()  # noqa: SIM905
+
+ABOUT_ERRORS = re.compile(r"Syntax(Error|Warning)|syntax_(error|warning)|check_error|self\.check\b")
+# The tests quote messages too, which would be easy to agree on.
+PROSE = re.compile(r"(?!(async|from|for|not|with|lazy|class|del) )[\w-]+:? (?!(if|in|is|or|and) )\w+ \w")
 
 
 class Case(NamedTuple):
@@ -75,7 +83,31 @@ def soup(chance: random.Random) -> str:
     return chance.choice(frames) % words(6) + "\n"
 
 
+def quoted(cases: list[Case]) -> Iterator[Case]:
+    """The doctests of test files, and the strings in their statements that mention a syntax error."""
+    found: dict[str, None] = {}
+    for case in cases:
+        with contextlib.suppress(SyntaxError, ValueError, RecursionError):
+            for node in ast.walk(ast.parse(case.source)) if b"SyntaxError" in case.source else []:
+                found |= dict.fromkeys(quoted_in(node))
+    for text in found:
+        yield Case(repr(text), text.encode(errors="replace"))
+
+
+def quoted_in(node: ast.AST) -> Iterator[str]:
+    if isinstance(node, ast.Constant) and "SyntaxError" in (text := str(node.value)):
+        with contextlib.suppress(ValueError):
+            yield from (it.source for it in doctest.DocTestParser().get_examples(text))
+    elif isinstance(node, ast.FunctionDef) and ABOUT_ERRORS.search(ast.unparse(node)):
+        for part in ast.walk(node):
+            if isinstance(part, ast.Constant) and isinstance(part.value, str):
+                yield from [textwrap.dedent(part.value)] * (not PROSE.match(part.value))
+
+
 def generate(kind: str, count: int, seed: int, cases: list[Case]) -> Iterator[Case]:
+    if kind == "quoted":
+        yield from quoted(cases)
+        return
     chance = random.Random(seed)
     programs = Programs(chance)
     files = chance.sample(cases, min(len(cases), 1500)) if kind == "slips" else []

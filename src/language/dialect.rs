@@ -12,6 +12,7 @@ pub(crate) struct Dialect {
     pub recovers: bool,
     pub discards_tokens: bool,
     pub wants_type_comments: bool,
+    pub leaves_symbols: bool,
 }
 
 /// Declares each switch as a method over the dialect named first.
@@ -34,7 +35,7 @@ switches! { it:
     /// `(]` and a lone `)` are errors.
     checks_closers = it.mode != Mode::Tokenize;
     /// `$`, `?` and a backtick are errors rather than OP.
-    checks_symbols = it.mode != Mode::Tokenize;
+    checks_symbols = it.mode != Mode::Tokenize && !it.leaves_symbols;
     /// Errors have the class, words and offsets that the `tokenize` module gives them.
     reports_like_module = it.mode == Mode::Tokenize;
     /// ENCODING, COMMENT and NL are delivered.
@@ -67,8 +68,10 @@ switches! { it:
     rejects_disguised_constants = it.target >= Target::Py313;
     /// `\N{...}` takes Tangut ideographs, and the names that are made by rule in any case.
     takes_all_ruled_names = it.target >= Target::Py313;
-    /// Where it looks for a missing comma, `ma` counts as a soft keyword, since `match` begins so.
-    takes_prefix_for_soft_keyword = it.target <= Target::Py312;
+    /// For a missing comma after an item of several lines, the last of them is blamed.
+    blames_end_of_long_item = it.target >= Target::Py315;
+    /// `from . lazy import a` earns a warning.
+    has_lazy_imports = it.target >= Target::Py315;
     /// The format spec of `rf"{x:\n}"` is raw too.
     keeps_spec_raw = it.target >= Target::Py313;
     /// Even `f"{x:\N{BULLET}}"`, whose second piece is empty, has a bare Constant as its spec.

@@ -252,6 +252,12 @@ pub enum ErrorKind {
     /// `x = = 1`, and all else that the parser rejects and cannot explain.
     #[error("invalid syntax")]
     InvalidSyntax,
+    /// A line that is indented where no block begins.
+    #[error("unexpected indent")]
+    UnexpectedIndent,
+    /// A block that ends after a decorator.
+    #[error("unexpected unindent")]
+    UnexpectedDedent,
     /// `lambda a=lambda a=...` beyond [`MAX_LAMBDA_DEPTH`].
     #[error("lambdas are nested in the defaults of more than {MAX_LAMBDA_DEPTH} others")]
     TooManyLambdas,
@@ -270,17 +276,19 @@ pub enum ErrorKind {
 }
 
 impl ErrorKind {
+    /// Which mistake it is, if the grammar knows it.
+    #[cfg(feature = "parser")]
+    pub fn mistake(&self) -> Option<Mistake> {
+        if let Self::Grammar(error) = self { Some(error.mistake) } else { None }
+    }
+
     /// The `tokenize` module turns what its tokenizer raises into a `TokenError`, subclasses aside.
     pub(crate) fn class(&self, like_module: bool) -> ErrorClass {
         use ErrorKind::*;
         match self {
-            UnmatchedDedent | TooManyIndents => ErrorClass::IndentationError,
+            UnmatchedDedent | TooManyIndents | UnexpectedIndent | UnexpectedDedent => ErrorClass::IndentationError,
             #[cfg(feature = "parser")]
-            Grammar(GrammarError {
-                mistake:
-                    Mistake::MissingBlock | Mistake::UnexpectedIndent | Mistake::UnexpectedDedent,
-                ..
-            }) => ErrorClass::IndentationError,
+            _ if self.mistake() == Some(Mistake::MissingBlock) => ErrorClass::IndentationError,
             InconsistentTabs => ErrorClass::TabError,
             OutOfMemory => ErrorClass::MemoryError,
             UnsupportedEncoding(_) => ErrorClass::LookupError,
@@ -348,6 +356,9 @@ pub enum WarningKind {
     /// `[[1, 2] [3, 4]]`
     #[error("{0} indices must be integers or slices, not {1}; perhaps you missed a comma?")]
     BadIndex(&'static str, &'static str),
+    /// `from . lazy import a`, from 3.15, with the dots.
+    #[error("'from {0} lazy import' is the same as 'from {0}lazy import'; did you mean 'lazy from {0} import'?")]
+    LazyAfterDots(String),
     /// A `return`, `break` or `continue` that leaves a `finally`, from 3.14.
     #[cfg(feature = "parser")]
     #[error("'{0}' in a 'finally' block")]

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::machine::{Failed, Machine, Parsed, Rule, Saved};
-use super::wording;
+use super::machine::{Failed, Machine, Mark, Parsed, Rule, Saved};
+use super::{pointing, wording};
 use crate::language::error::{Error, ErrorKind};
 use crate::language::grammar_error::{GrammarError, LiteralError, Mistake};
 use crate::language::token::Kind;
@@ -16,6 +16,7 @@ pub(super) struct Diagnosis {
     pub from: Option<usize>,
     to: Option<usize>,
     pub subject: Option<Record>,
+    is_open_ended: bool,
     /// Once it is known, the tokens at fault and why.
     pub cause: Option<(Range<usize>, ErrorKind)>,
     /// Set once a failure has ended the parse.
@@ -42,6 +43,17 @@ impl Machine<'_> {
     pub fn begin_suspicion(&mut self) {
         self.is_quiet = true;
         (self.diagnosis.from, self.diagnosis.to, self.diagnosis.subject) = (None, None, None);
+    }
+
+    /// Notes that the next token has been looked at.
+    pub fn peek(&mut self) {
+        self.reach = self.reach.max(self.at);
+    }
+
+    /// Moves the cursor back, and keeps what has been made.
+    pub fn rewind(&mut self, to: Mark) {
+        self.reach = self.reach.max(self.at.saturating_sub(1));
+        self.go_to(to.token as usize);
     }
 
     pub fn blame_from_next(&mut self) {
@@ -80,9 +92,10 @@ impl Machine<'_> {
 
     /// What has not been blamed is the furthest token that any try has got to, as in CPython.
     pub fn raise(&mut self, mistake: Mistake, message: usize) -> Parsed {
-        self.reach = self.reach.max(self.at);
-        let tokens =
-            self.diagnosis.from.unwrap_or(self.reach)..self.diagnosis.to.unwrap_or(self.reach + 1);
+        self.reach = self.reach.max(self.at.saturating_sub(1));
+        let Diagnosis { from, to, .. } = self.diagnosis;
+        self.diagnosis.is_open_ended = from.is_some() && to.is_none();
+        let tokens = from.unwrap_or(self.reach)..to.unwrap_or(self.reach + 1);
         let error = GrammarError::new(mistake, message, |name| wording::fill(self, name));
         self.stop(tokens, ErrorKind::Grammar(error))
     }
@@ -90,52 +103,27 @@ impl Machine<'_> {
     /// The error for the rule that began at `start` and has failed. The tree stays as it was.
     pub fn explain(&mut self, start: Saved, twin: Rule) -> Error {
         self.close_all_since(start);
-        self.reach = self.reach.max(self.at);
-        let (failed, stuck) = (self.save(), self.reach);
-        if self.diagnosis.cause.is_none() {
-            self.go_to(start.mark.token as usize);
-            self.diagnosis.is_under_way = true;
-            _ = twin(self, self.mark());
-            self.diagnosis.is_under_way = false;
-            _ = self.go_back(failed);
-        }
-        let (tokens, kind) =
-            self.diagnosis.cause.take().unwrap_or((stuck..stuck + 1, ErrorKind::InvalidSyntax));
-        self.error_at(tokens, kind)
-    }
-
-    fn error_at(&self, blamed: Range<usize>, kind: ErrorKind) -> Error {
-        let span = |token| self.significant.span(self.tokens, token);
-        let (first, last, text) =
-            (blamed.start, blamed.end.max(blamed.start + 1) - 1, self.tokens.source());
-        let (mut start, end) = (span(first).start, span(last).end);
-        let is_about_key =
-            matches!(&kind, ErrorKind::Grammar(it) if it.mistake == Mistake::KeyWithoutValue);
-        match self.significant.kind(first) {
-            // These lie on no character, and CPython points just before where it has read to.
-            Kind::INDENT | Kind::DEDENT | Kind::ENDMARKER => {
-                let has_line = end == text.len() || !text[..end].ends_with(['\n', '\r']);
-                start =
-                    if has_line { text.floor_char_boundary(end.saturating_sub(1)) } else { end };
-                start = start.max(self.tokens.source.start());
-                let error = self.tokens.error_over(start..end.max(start), kind);
-                return Error { offset: if has_line { error.offset } else { 0 }, ..error };
+        self.peek();
+        let (failed, mut stuck) = (self.save(), self.reach);
+        // The quiet round finds only the urgent mistakes.
+        for is_quiet in [true, false] {
+            if self.diagnosis.cause.is_none() {
+                self.go_to(start.mark.token as usize);
+                (self.diagnosis.is_under_way, self.is_quiet) = (true, is_quiet);
+                _ = twin(self, self.mark());
+                self.diagnosis.is_under_way = false;
+                _ = self.go_back(failed);
+                stuck = if is_quiet { self.reach } else { stuck };
             }
-            // A NEWLINE takes in the comment before it.
-            Kind::NEWLINE => {
-                let before =
-                    self.tokens.get((self.significant.indices[first] as usize).saturating_sub(1));
-                let is_own_token = first > 0 && self.significant.is(first - 1, Kind::TYPE_COMMENT);
-                let comment = before.filter(|it| it.kind == Kind::COMMENT && !is_own_token);
-                start = comment.map_or(start, |it| it.span().start);
-            }
-            _ if is_about_key => start = text.floor_char_boundary(end - 1),
-            _ => {}
         }
-        let is_at_line_end = self.significant.is(last, Kind::NEWLINE);
-        let error = self
-            .tokens
-            .error_over(start..if is_at_line_end { span(last).start } else { end }, kind);
-        Error { end_offset: error.end_offset + usize::from(is_at_line_end), ..error }
+        let unexplained = match self.significant.kind(stuck) {
+            Kind::INDENT => ErrorKind::UnexpectedIndent,
+            Kind::DEDENT => ErrorKind::UnexpectedDedent,
+            _ => ErrorKind::InvalidSyntax,
+        };
+        let (tokens, kind) = self.diagnosis.cause.take().unwrap_or((stuck..stuck + 1, unexplained));
+        let error = pointing::error_at(self, tokens, kind);
+        let is_open_ended = std::mem::take(&mut self.diagnosis.is_open_ended);
+        Error { end_offset: error.end_offset.saturating_sub(is_open_ended.into()), ..error }
     }
 }

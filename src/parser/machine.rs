@@ -55,6 +55,7 @@ pub(super) struct Saved {
     depth: u16,
     templates: u8,
     is_quiet: bool,
+    digressions: u8,
 }
 
 pub(super) struct Machine<'a> {
@@ -79,6 +80,7 @@ pub(super) struct Machine<'a> {
     pub reach: usize,
     /// Set while a mistake is being matched, during which no other is looked for.
     pub is_quiet: bool,
+    pub digressions: u8,
     pub diagnosis: Diagnosis,
 }
 
@@ -104,7 +106,7 @@ impl<'a> Machine<'a> {
             type_ignores,
             prefers_diamond: false,
             reach: 0,
-            is_quiet: false,
+            is_quiet: false, digressions: 0,
             diagnosis: Diagnosis::default(),
         })
     }
@@ -249,7 +251,8 @@ impl<'a> Machine<'a> {
     pub fn save(&self) -> Saved {
         let (leaves, deferred) = (self.leaves as u32, self.deferred.len() as u32);
         let (depth, templates) = (self.depth as u16, self.templates.len() as u8);
-        Saved { mark: self.mark(), leaves, deferred, depth, templates, is_quiet: self.is_quiet }
+        let Self { is_quiet, digressions, .. } = *self;
+Saved { mark: self.mark(), leaves, deferred, depth, templates, is_quiet, digressions }
     }
 
     /// Fails if the cause of the failure is known, so that nothing else is to be tried.
@@ -265,6 +268,7 @@ impl<'a> Machine<'a> {
     pub fn close_all_since(&mut self, saved: Saved) {
         self.deferred.truncate(saved.deferred as usize);
         self.templates.truncate(saved.templates.into());
-        (self.depth, self.is_quiet) = (saved.depth.into(), saved.is_quiet);
+        self.depth = saved.depth.into();
+(self.is_quiet, self.digressions) = (saved.is_quiet, saved.digressions);
     }
 }

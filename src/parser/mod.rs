@@ -7,6 +7,7 @@ mod coverage;
 mod diagnosis;
 mod feed;
 mod machine;
+mod pointing;
 mod recovery;
 mod rules;
 mod suspicions;
@@ -144,7 +145,7 @@ impl Parser {
     /// If `ast.parse` rejects it, or it is [refused](Error::is_refusal).
     #[inline]
     pub fn parse(self, source: &str) -> Result<Tree<'_>, Error> {
-        self.parse_tokens(self.lexer.lex(source)).map_err(|tokens| tokens.errors()[0].clone())
+        self.parse_tokens(self.lexer.for_parser().lex(source)).map_err(|tokens| tokens.errors()[0].clone())
     }
 
     /// Parses the bytes of a file, decoded as its BOM or cookie says.
@@ -158,7 +159,7 @@ impl Parser {
 
     /// Fails with the tokens, which hold the one error and the text that it refers to.
     pub(crate) fn parse_file(self, source: &[u8]) -> Result<Tree<'_>, Box<Tokens<'_>>> {
-        self.parse_tokens(self.lexer.lex_bytes(source))
+        self.parse_tokens(self.lexer.for_parser().lex_bytes(source))
     }
 
     pub(crate) fn parse_tokens(self, mut tokens: Tokens<'_>) -> Result<Tree<'_>, Box<Tokens<'_>>> {

@@ -23,17 +23,24 @@ pub(super) fn is_old_statement(m: &mut Machine, start: Mark) -> Parsed {
 pub(super) fn may_lack_comma(m: &mut Machine, start: Mark) -> Parsed {
     let (first, last, target) = (start.token as usize, *m.last(), m.tokens.target());
     let (text, is_name) = (m.text(first), m.significant.kind(first) == Kind::NAME);
-    let is_soft = Word::ALL.iter().filter(|it| it.status() == Keyword::Soft).any(|soft| {
-        let is_alike = soft.name() == text
-            || m.tokens.dialect.takes_prefix_for_soft_keyword() && soft.name().starts_with(text);
-        is_alike && Word::of(soft.name(), target).is_some()
-    });
+    let is_soft = Word::of(text, target).is_some_and(|it| it.status() == Keyword::Soft);
     let is_prefix =
         m.significant.is(first, Kind::NAME) && m.significant.is(first + 1, Kind::STRING);
     let has_follower =
         !matches!(m.significant.kind(m.at), Kind::COMMA | Kind::COLON | Kind::NEWLINE)
             && !m.significant.kind(m.at).is_closer();
     require(has_follower && !(is_name && is_soft) && !is_prefix && !is_legacy_name(m, last))
+}
+
+/// What follows a name is searched for mistakes of its own, but not through a long row of names.
+pub(super) fn digress(m: &mut Machine, _: Mark) -> Parsed {
+    m.digressions += 1;
+    require(m.digressions <= 4)
+}
+
+/// The rule began after a comma.
+pub(super) fn follows_comma(m: &mut Machine, start: Mark) -> Parsed {
+    require(m.significant.is(start.token as usize - 1, Kind::COMMA))
 }
 
 /// The cursor is in brackets.

@@ -3,7 +3,7 @@
 use super::feed;
 use super::machine::{Machine, Rule};
 use crate::language::error::{Error, ErrorClass, ErrorKind};
-use crate::language::grammar_error::Mistake;
+use crate::language::token::Kind;
 use crate::machine::memory::OutOfMemory;
 use crate::tokens::Tokens;
 use crate::tree::record::Record;
@@ -41,20 +41,25 @@ pub(super) fn of(
     let (error, reached) = stopping.unwrap_or_else(|| (m.explain(beginning, twin), m.reach));
     let has_run_out = reached + 2 >= m.type_ignores.start;
     let line = tokens.source.position(m.significant.span(tokens, reached).start).row;
-    let lexical = lexical.filter(|lexical| has_run_out || outranks(lexical, &error, line));
+    let lexical = lexical.filter(|lexical| has_run_out || !ends_in_template(&m) && outranks(lexical, &error, line));
     Err(lexical.filter(|_| !error.is_refusal()).cloned().unwrap_or(error).into())
+}
+
+fn ends_in_template(m: &Machine) -> bool {
+    let count = |kinds: [Kind; 2]| m.significant.codes.iter().filter(|&&it| kinds.iter().any(|&kind| kind as u8 == it)).count();
+    count([Kind::FSTRING_START, Kind::TSTRING_START]) > count([Kind::FSTRING_END, Kind::TSTRING_END])
 }
 
 /// Whether a lexical error wins over the parser's, which has read to `line`. CPython reads on to
 /// look for one, but some it reports only when the parser gets to them.
 fn outranks(lexical: &Error, earlier: &Error, line: usize) -> bool {
     use ErrorKind::*;
-    let is_final = matches!(&earlier.kind, Grammar(it) if matches!(it.mistake, Mistake::UnexpectedIndent | Mistake::UnexpectedDedent));
-    match lexical.kind {
+    let is_final = matches!(earlier.kind, UnexpectedIndent | UnexpectedDedent);
+match lexical.kind {
         NullByte { .. } | Undecodable { .. } => true,
         _ if is_final => false,
         NeverClosed(_) => lexical.line < line,
-        StraySymbol | StrayBackslash | EofAfterBackslash => false,
+        StrayBackslash | EofAfterBackslash => false,
         _ => lexical.class == ErrorClass::SyntaxError,
     }
 }

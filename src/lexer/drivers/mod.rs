@@ -110,6 +110,14 @@ impl Lexer {
         self
     }
 
+    /// Leaves `$` for the parser to reject, so that an error after it is still found, as in CPython.
+    #[cfg(feature = "parser")]
+    #[inline]
+    pub(crate) fn for_parser(mut self) -> Self {
+        self.dialect.leaves_symbols = !self.dialect.recovers;
+        self
+    }
+
     /// Uses no vector level above this one.
     pub fn max_level(mut self, level: Level) -> Self {
         self.dialect.level = level;
