@@ -3,7 +3,6 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::language::error::{Error, ErrorKind};
 use crate::language::options::{Mode, UnknownName, UnusedOption, spelled_by_name};
 use crate::lexer::drivers::Lexer;
 use crate::parser::Parser;
@@ -84,26 +83,11 @@ impl Checker {
         self.run(|lexer| lexer.lex_bytes(source))
     }
 
-    /// Most sources are valid, so recovery comes second. It keeps the first error as it was.
     fn run<'a>(self, lex: impl Fn(Lexer) -> Tokens<'a>) -> Tokens<'a> {
         if self.stage == Stage::Tokens {
             return lex(self.lexer);
         }
-        let strict = self.finish(lex(self.lexer.recover(false).for_parser()));
-        let is_worth_it = |it: &&Error| {
-            self.lexer.recovers() && !it.is_refusal() && !matches!(it.kind, ErrorKind::Compile(_))
-        };
-        let Some(first) = strict.errors().first().filter(is_worth_it).cloned() else {
-            return strict;
-        };
-        drop(strict);
-        let mut all = self.finish(lex(self.lexer));
-        all.output.lead_with(first);
-        all
-    }
-
-    fn finish(self, tokens: Tokens<'_>) -> Tokens<'_> {
-        let tree = match Parser::new().parse_tokens(tokens) {
+        let tree = match Parser::with_lexer(self.lexer).run(lex) {
             Ok(tree) => tree,
             Err(tokens) => return *tokens,
         };
@@ -113,7 +97,7 @@ impl Checker {
         doubts.extend(doubtful_escapes(&tree.tokens, &tree.significant));
         let mut tokens = tree.tokens;
         tokens.add_warnings(doubts);
-        error.into_iter().for_each(|error| tokens.output.overrule(error));
+        error.into_iter().for_each(|error| tokens.output.replace_errors(vec![error], 0));
         tokens
     }
 }

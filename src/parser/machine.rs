@@ -106,7 +106,8 @@ impl<'a> Machine<'a> {
             type_ignores,
             prefers_diamond: false,
             reach: 0,
-            is_quiet: false, digressions: 0,
+            is_quiet: false,
+            digressions: 0,
             diagnosis: Diagnosis::default(),
         })
     }
@@ -252,7 +253,7 @@ impl<'a> Machine<'a> {
         let (leaves, deferred) = (self.leaves as u32, self.deferred.len() as u32);
         let (depth, templates) = (self.depth as u16, self.templates.len() as u8);
         let Self { is_quiet, digressions, .. } = *self;
-Saved { mark: self.mark(), leaves, deferred, depth, templates, is_quiet, digressions }
+        Saved { mark: self.mark(), leaves, deferred, depth, templates, is_quiet, digressions }
     }
 
     /// Fails if the cause of the failure is known, so that nothing else is to be tried.
@@ -269,6 +270,6 @@ Saved { mark: self.mark(), leaves, deferred, depth, templates, is_quiet, digress
         self.deferred.truncate(saved.deferred as usize);
         self.templates.truncate(saved.templates.into());
         self.depth = saved.depth.into();
-(self.is_quiet, self.digressions) = (saved.is_quiet, saved.digressions);
+        (self.is_quiet, self.digressions) = (saved.is_quiet, saved.digressions);
     }
 }

@@ -5,6 +5,7 @@ mod climb;
 #[cfg(test)]
 mod coverage;
 mod diagnosis;
+mod echoes;
 mod feed;
 mod machine;
 mod pointing;
@@ -19,6 +20,7 @@ mod wording;
 use std::fmt;
 use std::str::FromStr;
 
+use self::echoes::without_echoes;
 use self::verdict::Parts;
 use crate::language::error::{Error, ErrorKind};
 use crate::language::options::{Input, Target, UnknownName, spelled_by_name};
@@ -145,7 +147,7 @@ impl Parser {
     /// If `ast.parse` rejects it, or it is [refused](Error::is_refusal).
     #[inline]
     pub fn parse(self, source: &str) -> Result<Tree<'_>, Error> {
-        self.parse_tokens(self.lexer.for_parser().lex(source)).map_err(|tokens| tokens.errors()[0].clone())
+        self.run(|lexer| lexer.lex(source)).map_err(|tokens| tokens.errors()[0].clone())
     }
 
     /// Parses the bytes of a file, decoded as its BOM or cookie says.
@@ -157,29 +159,66 @@ impl Parser {
         self.parse_file(source).map_err(|tokens| tokens.errors()[0].clone())
     }
 
-    /// Fails with the tokens, which hold the one error and the text that it refers to.
-    pub(crate) fn parse_file(self, source: &[u8]) -> Result<Tree<'_>, Box<Tokens<'_>>> {
-        self.parse_tokens(self.lexer.for_parser().lex_bytes(source))
+    pub(crate) fn parse_file(self, source: &[u8]) -> Outcome<'_> {
+        self.run(|lexer| lexer.lex_bytes(source))
     }
 
-    pub(crate) fn parse_tokens(self, mut tokens: Tokens<'_>) -> Result<Tree<'_>, Box<Tokens<'_>>> {
-        let rule = rules::STARTS[self.start as usize];
-        let error = match verdict::of(&tokens, rule, self.has_type_comments) {
-            Ok(Parts { significant, records, len, errors, omitted }) => {
-                tokens.output.merge(errors, omitted);
-                let tree = Tree { tokens, significant, records, len };
-                let is_checked =
-                    tree.tokens.dialect.parser_checks_features() && !tree.tokens.dialect.recovers;
-                let Some((span, cause)) = is_checked.then(|| tree.unknown_feature()).flatten()
-                else {
-                    return Ok(tree);
-                };
-                tokens = tree.tokens;
-                tokens.error_over(span, ErrorKind::Compile(cause))
-            }
-            Err(error) => *error,
-        };
-        tokens.output.overrule(error);
-        Err(Box::new(tokens))
+    pub(crate) fn with_lexer(lexer: Lexer) -> Self {
+        Self { lexer, ..Self::default() }
     }
+
+    /// Most sources are valid, so recovery comes second.
+    #[inline]
+    pub(crate) fn run<'a>(self, lex: impl Fn(Lexer) -> Tokens<'a>) -> Outcome<'a> {
+        self.parse_strictly(lex(self.lexer.for_parser())).or_else(|faulty| {
+            if !self.lexer.recovers() || self.start != Start::Exec || faulty.refusal().is_some() {
+                return Err(faulty);
+            }
+            let first = faulty.errors()[0].clone();
+            drop(faulty);
+            self.parse_past(first, lex(self.lexer))
+        })
+    }
+
+    fn parse_strictly(self, tokens: Tokens<'_>) -> Outcome<'_> {
+        let (tree, ..) = self.build(tokens)?;
+        let is_checked = tree.tokens.dialect.parser_checks_features();
+        match is_checked.then(|| tree.unknown_feature()).flatten() {
+            None => Ok(tree),
+            Some((span, cause)) => {
+                let error = tree.tokens.error_over(span, ErrorKind::Compile(cause));
+                Err(failure(tree.tokens, error))
+            }
+        }
+    }
+
+    #[cold]
+    fn parse_past(self, first: Error, tokens: Tokens<'_>) -> Outcome<'_> {
+        // Without the index, each error would count the lines before it.
+        _ = tokens.index_rows();
+        let (mut tree, mut errors, omitted) = self.build(tokens)?;
+        errors.extend_from_slice(tree.tokens.errors());
+        let errors = without_echoes(first, errors, &tree.tokens.source);
+        tree.tokens.output.replace_errors(errors, omitted + tree.tokens.omitted_errors());
+        Ok(tree)
+    }
+
+    /// With the tree come the errors that recovery has got past, and how many more there were.
+    #[inline]
+    fn build(self, tokens: Tokens<'_>) -> Result<(Tree<'_>, Vec<Error>, usize), Box<Tokens<'_>>> {
+        match verdict::of(&tokens, rules::STARTS[self.start as usize], self.has_type_comments) {
+            Ok(Parts { significant, records, len, errors, omitted }) => {
+                Ok((Tree { tokens, significant, records, len }, errors, omitted))
+            }
+            Err(error) => Err(failure(tokens, *error)),
+        }
+    }
+}
+
+/// A tree, or the tokens, which hold the one error and the text that it refers to.
+pub(crate) type Outcome<'a> = Result<Tree<'a>, Box<Tokens<'a>>>;
+
+fn failure(mut tokens: Tokens<'_>, error: Error) -> Box<Tokens<'_>> {
+    tokens.output.replace_errors(vec![error], 0);
+    Box::new(tokens)
 }

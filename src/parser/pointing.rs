@@ -15,7 +15,9 @@ pub(super) fn error_at(m: &Machine, blamed: Range<usize>, kind: ErrorKind) -> Er
     let start = match (m.significant.kind(first), kind.mistake()) {
         (Kind::INDENT | Kind::DEDENT | Kind::ENDMARKER, _) => return at_layout(m, end, kind),
         (Kind::NEWLINE, _) => comment_before(m, first).unwrap_or(end),
-        (_, Some(Mistake::KeyWithoutValue)) => return at_end_of_key(m, span(first).start..end, kind),
+        (_, Some(Mistake::KeyWithoutValue)) => {
+            return at_end_of_key(m, span(first).start..end, kind);
+        }
         (_, Some(Mistake::NoComma)) if let Some(item) = long_item(m) => {
             return on_last_line(m, item, kind);
         }
@@ -48,7 +50,10 @@ fn comment_before(m: &Machine, newline: usize) -> Option<usize> {
 /// The line is that on which the key starts, even if the offset is from a later one.
 fn at_end_of_key(m: &Machine, key: Range<usize>, kind: ErrorKind) -> Error {
     let last = m.tokens.source().floor_char_boundary(key.end - 1);
-    Error { line: m.tokens.source.position(key.start).row, ..m.tokens.error_over(last..key.end, kind) }
+    Error {
+        line: m.tokens.source.position(key.start).row,
+        ..m.tokens.error_over(last..key.end, kind)
+    }
 }
 
 /// What a comma should follow, if it has several lines and the target then blames it alone.

@@ -41,13 +41,17 @@ pub(super) fn of(
     let (error, reached) = stopping.unwrap_or_else(|| (m.explain(beginning, twin), m.reach));
     let has_run_out = reached + 2 >= m.type_ignores.start;
     let line = tokens.source.position(m.significant.span(tokens, reached).start).row;
-    let lexical = lexical.filter(|lexical| has_run_out || !ends_in_template(&m) && outranks(lexical, &error, line));
+    let lexical = lexical
+        .filter(|lexical| has_run_out || !ends_in_template(&m) && outranks(lexical, &error, line));
     Err(lexical.filter(|_| !error.is_refusal()).cloned().unwrap_or(error).into())
 }
 
 fn ends_in_template(m: &Machine) -> bool {
-    let count = |kinds: [Kind; 2]| m.significant.codes.iter().filter(|&&it| kinds.iter().any(|&kind| kind as u8 == it)).count();
-    count([Kind::FSTRING_START, Kind::TSTRING_START]) > count([Kind::FSTRING_END, Kind::TSTRING_END])
+    let count = |kinds: [Kind; 2]| {
+        m.significant.codes.iter().filter(|&&it| kinds.iter().any(|&kind| kind as u8 == it)).count()
+    };
+    count([Kind::FSTRING_START, Kind::TSTRING_START])
+        > count([Kind::FSTRING_END, Kind::TSTRING_END])
 }
 
 /// Whether a lexical error wins over the parser's, which has read to `line`. CPython reads on to
@@ -55,7 +59,7 @@ fn ends_in_template(m: &Machine) -> bool {
 fn outranks(lexical: &Error, earlier: &Error, line: usize) -> bool {
     use ErrorKind::*;
     let is_final = matches!(earlier.kind, UnexpectedIndent | UnexpectedDedent);
-match lexical.kind {
+    match lexical.kind {
         NullByte { .. } | Undecodable { .. } => true,
         _ if is_final => false,
         NeverClosed(_) => lexical.line < line,

@@ -105,40 +105,13 @@ impl Output {
         Stopped
     }
 
-    /// Makes `error` the only one, as the parser does once it has weighed its own against the lexer's.
+    /// For the parser, once it has weighed its own errors against the lexer's.
     #[cfg(feature = "parser")]
     #[cold]
-    pub fn overrule(&mut self, error: Error) {
-        self.findings.get_or_insert_default().errors = Capped { kept: vec![error], omitted: 0 };
-    }
-
-    /// Adds the errors that the parser has recovered from, in the order of the source.
-    #[cfg(feature = "parser")]
-    #[inline]
-    pub fn merge(&mut self, more: Vec<Error>, omitted: usize) {
-        if !more.is_empty() {
-            let errors = &mut self.findings.get_or_insert_default().errors;
-            errors.kept.extend(more);
-            errors.kept.sort_by_key(|error| error.span.start);
-            errors.omitted += omitted + errors.kept.len().saturating_sub(MAX_ERRORS);
-            errors.kept.truncate(MAX_ERRORS);
-        }
-    }
-
-    /// Puts `first` before the other errors, in place of one on its line if it is not among them.
-    #[cfg(feature = "parser")]
-    #[cold]
-    pub fn lead_with(&mut self, first: Error) {
-        let kept = &mut self.findings.get_or_insert_default().errors.kept;
-        let twin = kept
-            .iter()
-            .position(|it| *it == first)
-            .or(kept.iter().position(|it| it.line == first.line));
-        if !kept.last().is_some_and(Error::is_refusal) {
-            twin.or(kept.len().checked_sub(1).filter(|&it| it + 1 == MAX_ERRORS))
-                .map(|index| kept.remove(index));
-            kept.insert(0, first);
-        }
+    pub fn replace_errors(&mut self, mut kept: Vec<Error>, omitted: usize) {
+        let omitted = omitted + kept.len().saturating_sub(MAX_ERRORS);
+        kept.truncate(MAX_ERRORS);
+        self.findings.get_or_insert_default().errors = Capped { kept, omitted };
     }
 
     #[cold]

@@ -110,11 +110,11 @@ impl Lexer {
         self
     }
 
-    /// Leaves `$` for the parser to reject, so that an error after it is still found, as in CPython.
+    /// For a parse without recovery. It is left to reject `$`, so that a later error can win.
     #[cfg(feature = "parser")]
     #[inline]
     pub(crate) fn for_parser(mut self) -> Self {
-        self.dialect.leaves_symbols = !self.dialect.recovers;
+        (self.dialect.leaves_symbols, self.dialect.recovers) = (true, false);
         self
     }
 
