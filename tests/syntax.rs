@@ -104,7 +104,10 @@ fn which_of_two_errors_counts() {
         ("x = [1,\ny = = 2\n", 1, true),
     ] {
         let error = pylex::parse(source).unwrap_err();
-        let is_parsers = matches!(error.kind, ErrorKind::InvalidSyntax | ErrorKind::UnexpectedIndent | ErrorKind::Grammar(_));
+        let is_parsers = matches!(
+            error.kind,
+            ErrorKind::InvalidSyntax | ErrorKind::UnexpectedIndent | ErrorKind::Grammar(_)
+        );
         assert_eq!((error.line, !is_parsers), (line, is_lexical), "{source:?}");
     }
 }

@@ -60,7 +60,9 @@ impl Reader<'_> {
             let line = self.words.peek(0).map_or(self.words.line, |word| word.line);
             let (mut items, mut is_urgent) = (Vec::new(), false);
             let ends = |word: &str| matches!(word, "|" | ")" | "]") || is_range(word);
-            while items.is_empty() || !self.is_at_entry() && self.words.peek(0).is_some_and(|it| !ends(it.text)) {
+            while items.is_empty()
+                || !self.is_at_entry() && self.words.peek(0).is_some_and(|it| !ends(it.text))
+            {
                 is_urgent = self.words.is_next("??");
                 items.push(self.item()?);
             }

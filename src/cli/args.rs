@@ -148,6 +148,9 @@ pub(super) struct AstArgs {
     /// Print empty lists too
     #[arg(long)]
     pub show_empty: bool,
+    /// Go on after an error, with an Error node for each faulty statement
+    #[arg(long)]
+    pub recover: bool,
     #[command(flatten)]
     pub version: Version,
 }

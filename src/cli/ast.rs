@@ -11,16 +11,17 @@ use super::tally::Status;
 pub(super) fn run(args: &AstArgs) -> io::Result<Status> {
     let lexer = args.version.lexer();
     let parser = args.version.parser().start(args.mode).type_comments(!args.no_type_comments);
+    let parser = parser.recover(args.recover);
     let tally =
         for_each(iter::once(Ok(args.path.clone())), None, Reading::Lex(lexer), |job, loader| {
-            job.parse(loader, parser, |job, tokens, tree| match tree {
-                Some(tree) => {
+            job.parse(loader, parser, |job, tokens, tree| {
+                if let Some(tree) = tree {
                     let dump = tree.root().dump().include_attributes(args.include_attributes);
                     // As in Python, a negative number of spaces is none.
                     let dump = dump.show_empty(args.show_empty).indent(args.indent.max(0) as usize);
                     _ = writeln!(Output(job), "{dump}");
                 }
-                None => job.complain(tokens.errors()),
+                job.complain(tokens.errors());
             });
         })?;
     Ok(tally.status())

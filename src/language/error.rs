@@ -286,7 +286,9 @@ impl ErrorKind {
     pub(crate) fn class(&self, like_module: bool) -> ErrorClass {
         use ErrorKind::*;
         match self {
-            UnmatchedDedent | TooManyIndents | UnexpectedIndent | UnexpectedDedent => ErrorClass::IndentationError,
+            UnmatchedDedent | TooManyIndents | UnexpectedIndent | UnexpectedDedent => {
+                ErrorClass::IndentationError
+            }
             #[cfg(feature = "parser")]
             _ if self.mistake() == Some(Mistake::MissingBlock) => ErrorClass::IndentationError,
             InconsistentTabs => ErrorClass::TabError,
@@ -357,7 +359,9 @@ pub enum WarningKind {
     #[error("{0} indices must be integers or slices, not {1}; perhaps you missed a comma?")]
     BadIndex(&'static str, &'static str),
     /// `from . lazy import a`, from 3.15, with the dots.
-    #[error("'from {0} lazy import' is the same as 'from {0}lazy import'; did you mean 'lazy from {0} import'?")]
+    #[error(
+        "'from {0} lazy import' is the same as 'from {0}lazy import'; did you mean 'lazy from {0} import'?"
+    )]
     LazyAfterDots(String),
     /// A `return`, `break` or `continue` that leaves a `finally`, from 3.14.
     #[cfg(feature = "parser")]

@@ -25,7 +25,9 @@ impl<'t> Validator<'t> {
                 (test.kind() == NodeKind::Tuple && test.record().size > 1)
                     .then_some((node, WarningKind::AssertsTuple))
             }
-            View::ImportFrom(it) if self.dialect.has_lazy_imports() => lazy_doubt(it).map(|kind| (node, kind)),
+            View::ImportFrom(it) if self.dialect.has_lazy_imports() => {
+                lazy_doubt(it).map(|kind| (node, kind))
+            }
             _ => None,
         };
         self.doubts.extend(doubt.map(|(node, kind)| (node.span(), kind)));
@@ -45,7 +47,8 @@ impl<'t> Validator<'t> {
 
 fn lazy_doubt(import: ImportFrom) -> Option<WarningKind> {
     import.module().filter(|module| module == "lazy" && import.level() > 0)?;
-    let is_apart = !import.text().starts_with("lazy") && !import.text().split("lazy").next()?.ends_with('.');
+    let is_apart =
+        !import.text().starts_with("lazy") && !import.text().split("lazy").next()?.ends_with('.');
     is_apart.then(|| WarningKind::LazyAfterDots(".".repeat(import.level() as usize)))
 }
 

@@ -84,8 +84,12 @@ impl<'t> Validator<'t> {
                 }
             }
             View::Keyword(it) => self.check_debug(node, &it.arg().unwrap_or_default(), context),
-            View::Global(it) => self.note_declared(node, it.names().collect(), Role::Global, context),
-            View::Nonlocal(it) => self.note_declared(node, it.names().collect(), Role::Nonlocal, context),
+            View::Global(it) => {
+                self.note_declared(node, it.names().collect(), Role::Global, context)
+            }
+            View::Nonlocal(it) => {
+                self.note_declared(node, it.names().collect(), Role::Nonlocal, context)
+            }
             View::Import(_) | View::ImportFrom(_) => {
                 for alias in node.children() {
                     let first_part =
@@ -113,7 +117,13 @@ impl<'t> Validator<'t> {
     }
 
     /// Backwards, as the walk goes.
-    fn note_declared(&mut self, node: Node<'t>, names: Vec<Cow<'t, str>>, role: Role, context: &Context) {
+    fn note_declared(
+        &mut self,
+        node: Node<'t>,
+        names: Vec<Cow<'t, str>>,
+        role: Role,
+        context: &Context,
+    ) {
         names.into_iter().rev().for_each(|name| self.note_name(node, Some(name), role, context));
     }
 
