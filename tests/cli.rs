@@ -298,3 +298,41 @@ fn findings_past_the_cap_are_counted() {
         );
     }
 }
+
+#[test]
+fn a_finding_names_its_targets_if_there_are_several() {
+    let source = "type A[T = int] = t''\nreturn\n";
+    let want = "\
+<stdin>:1:8: error: invalid syntax. Maybe you meant '==' or ':=' instead of '='? [Python 3.12]
+<stdin>:2:1: error: 'return' outside function [Python 3.14, 3.15]
+";
+    let targets = "--python 3.15 --python 3.12 --python 3.14 --python 3.12";
+    assert_eq!(pipe(&format!("check --format concise {targets} -"), source).parts(), (1, want, ""));
+    let records = pipe(&format!("check --format jsonl {targets} -"), source).records();
+    assert_eq!(records[0]["errors"][1]["targets"], json!(["3.14", "3.15"]));
+}
+
+#[test]
+fn annotations_for_github() {
+    let project =
+        Project::with(&[("a,b.py", "f(a\n  b)\n"), ("c.py", "1 is '%'\n"), ("d.py", "del 1\n")]);
+    let want = "\
+::error title=SyntaxError,file=a%2Cb.py,line=1,endLine=2::./a,b.py:1:3: invalid syntax. Perhaps you forgot a comma?
+::warning title=SyntaxWarning,file=c.py,line=1,col=1,endColumn=1::./c.py:1:1: \"is\" with 'int' literal. Did you mean \"==\"?
+::error title=SyntaxError,file=d.py,line=1,col=5,endColumn=6::./d.py:1:5: cannot delete literal
+";
+    assert_eq!(project.run("check --format github .").stdout.replace('\\', "/"), want);
+}
+
+#[test]
+fn carets_underline_the_whole_range() {
+    let want = "\
+<stdin>:1:6: error: invalid syntax. Perhaps you forgot a comma?
+  1 | x = [a + 1
+    |      ^^^^^
+  3 |      b, c]
+    |      ^
+
+";
+    assert_eq!(pipe("check -", "x = [a + 1\n\n     b, c]\n").stdout, want);
+}

@@ -2,12 +2,13 @@
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
+use std::str::FromStr;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ColorChoice, Subcommand, ValueEnum};
 
 use crate::batch::Walk;
-use crate::{Kind, Lexer, Mode, Parser, Stage, Start, Target};
+use crate::{Kind, Lexer, Mode, Parser, Stage, Start, Target, UnknownName};
 
 /// A fast Python lexer that gives exactly CPython's tokens and errors.
 #[derive(clap::Parser)]
@@ -50,7 +51,7 @@ Examples:
   pylex check .
   pylex check --stage tokens src
   pylex check --recover --format concise old_script.py
-  pylex check --python 3.12 --exclude vendor .")]
+  pylex check --python 3.12 --python 3.15 --format github .")]
     Check(CheckArgs),
     /// Print the syntax tree of a file, as `python -m ast` does
     #[command(after_help = "\
@@ -94,6 +95,8 @@ pub(super) struct TokensArgs {
     #[arg(long)]
     pub type_comments: bool,
     #[command(flatten)]
+    pub version: Version,
+    #[command(flatten)]
     pub lexing: Lexing,
     #[command(flatten)]
     pub files: Files,
@@ -106,10 +109,7 @@ pub(super) struct CheckArgs {
     pub paths: Vec<PathBuf>,
     /// tokens: lexical errors alone; parse: as `ast.parse`; compile: as `compile()`
     /// [default: compile, or tokens with --mode tokenize]
-    #[arg(
-        long,
-        value_parser = PossibleValuesParser::new(Stage::ALL.iter().map(|it| it.name())).try_map(|name| name.parse::<Stage>())
-    )]
+    #[arg(long, value_parser = one_of(Stage::ALL, Stage::name))]
     pub stage: Option<Stage>,
     /// How to print
     #[arg(long, value_enum, default_value_t)]
@@ -117,6 +117,10 @@ pub(super) struct CheckArgs {
     /// When to use colour; `auto` honours NO_COLOR
     #[arg(long, value_name = "WHEN", default_value_t)]
     pub color: ColorChoice,
+    /// The Python version to match; give it several times to check for each
+    #[arg(long, value_name = "3.X", value_delimiter = ',', default_values_t = [Target::DEFAULT])]
+    #[arg(value_parser = one_of(Target::ALL, Target::name))]
+    pub python: Vec<Target>,
     #[command(flatten)]
     pub lexing: Lexing,
     #[command(flatten)]
@@ -129,12 +133,7 @@ pub(super) struct AstArgs {
     #[arg(value_name = "FILE", default_value = "-", hide_default_value = true)]
     pub path: PathBuf,
     /// What kind of code the source is
-    #[arg(
-        short,
-        long,
-        default_value_t,
-        value_parser = PossibleValuesParser::new(Start::ALL.iter().map(|it| it.name())).try_map(|name| name.parse::<Start>())
-    )]
+    #[arg(short, long, default_value_t, value_parser = one_of(Start::ALL, Start::name))]
     pub mode: Start,
     /// Treat `# type:` comments as any others
     #[arg(long)]
@@ -192,25 +191,23 @@ pub(super) enum Format {
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
 pub(super) enum CheckFormat {
-    /// With the source line and a caret
+    /// With the faulty lines, underlined
     #[default]
     Text,
     /// One line each: path:line:col: message
     Concise,
     /// One JSON record for each file that has findings
     Jsonl,
+    /// Annotations for GitHub Actions
+    Github,
 }
 
 #[derive(Args)]
 pub(super) struct Version {
     /// The Python version to match
-    #[arg(
-        long,
-        value_name = "3.X",
-        default_value_t,
-        value_parser = PossibleValuesParser::new(Target::ALL.iter().map(|it| it.name())).try_map(|name| name.parse::<Target>())
-    )]
-    python: Target,
+    #[arg(long, value_name = "3.X", default_value_t)]
+    #[arg(value_parser = one_of(Target::ALL, Target::name))]
+    pub python: Target,
 }
 
 impl Version {
@@ -227,14 +224,8 @@ impl Version {
 pub(super) struct Lexing {
     /// full: the tokens of `tokenize` with the compiler's errors; parser: no comments or NL;
     /// tokenize: only the errors that the module raises
-    #[arg(
-        long,
-        default_value_t,
-        value_parser = PossibleValuesParser::new(Mode::ALL.map(Mode::name)).try_map(|name| name.parse::<Mode>())
-    )]
+    #[arg(long, default_value_t, value_parser = one_of(&Mode::ALL, Mode::name))]
     mode: Mode,
-    #[command(flatten)]
-    version: Version,
     /// Go on after an error, and report all of a file's errors
     #[arg(long)]
     recover: bool,
@@ -242,7 +233,7 @@ pub(super) struct Lexing {
 
 impl Lexing {
     pub fn lexer(&self) -> Lexer {
-        self.version.lexer().mode(self.mode).recover(self.recover)
+        Lexer::new().mode(self.mode).recover(self.recover)
     }
 }
 
@@ -271,4 +262,12 @@ impl Files {
         let (include, exclude) = (self.include.clone(), self.exclude.clone());
         Walk { include, exclude, hidden: self.hidden, no_ignore: self.no_ignore }
     }
+}
+
+/// Lets the help and the completions list the values.
+fn one_of<T>(all: &[T], name: fn(T) -> &'static str) -> impl TypedValueParser<Value = T> + use<T>
+where
+    T: Copy + Send + Sync + FromStr<Err = UnknownName> + 'static,
+{
+    PossibleValuesParser::new(all.iter().copied().map(name)).try_map(|name| name.parse::<T>())
 }

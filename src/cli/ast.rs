@@ -4,26 +4,21 @@ use std::fmt::{self, Write};
 use std::{io, iter};
 
 use super::args::AstArgs;
-use super::job::{Job, Reading};
+use super::job::Job;
 use super::session::for_each;
 use super::tally::Status;
 
 pub(super) fn run(args: &AstArgs) -> io::Result<Status> {
-    let lexer = args.version.lexer();
     let parser = args.version.parser().start(args.mode).type_comments(!args.no_type_comments);
     let parser = parser.recover(args.recover);
-    let tally =
-        for_each(iter::once(Ok(args.path.clone())), None, Reading::Lex(lexer), |job, loader| {
-            job.parse(loader, parser, |job, tokens, tree| {
-                if let Some(tree) = tree {
-                    let dump = tree.root().dump().include_attributes(args.include_attributes);
-                    // As in Python, a negative number of spaces is none.
-                    let dump = dump.show_empty(args.show_empty).indent(args.indent.max(0) as usize);
-                    _ = writeln!(Output(job), "{dump}");
-                }
-                job.complain(tokens.errors());
-            });
-        })?;
+    let tally = for_each(iter::once(Ok(args.path.clone())), None, |job, loader| {
+        job.parse(loader, parser, |job, tree| {
+            let dump = tree.root().dump().include_attributes(args.include_attributes);
+            // As in Python, a negative number of spaces is none.
+            let dump = dump.show_empty(args.show_empty).indent(args.indent.max(0) as usize);
+            _ = writeln!(Output(job), "{dump}");
+        });
+    })?;
     Ok(tally.status())
 }
 

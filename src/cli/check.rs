@@ -2,64 +2,82 @@
 
 use std::io::{self, Write};
 
-use clap::ColorChoice;
-
 use super::args::{CheckArgs, CheckFormat};
-use super::diagnostic::Finding;
-use super::job::{Job, Reading};
+use super::finding::Finding;
+use super::job::Job;
 use super::json::Record;
-use super::session::for_each_source;
+use super::session::{for_each_source, has_colours};
 use super::tally::{Status, Tally};
-use crate::{Checker, Stage, Tokens};
+use crate::batch::Loader;
+use crate::{Checker, Stage};
 
 pub(super) fn run(args: CheckArgs) -> io::Result<Status> {
-    let colours = match args.color {
-        ColorChoice::Auto => {
-            anstream::AutoStream::choice(&io::stdout()) != anstream::ColorChoice::Never
-        }
-        choice => choice == ColorChoice::Always,
+    let mut targets = args.python;
+    targets.sort();
+    targets.dedup();
+    let checker = |target| Checker::new(args.lexing.lexer().target(target), args.stage);
+    let checkers = targets.into_iter().map(checker).collect::<Result<_, _>>();
+    let check = Check {
+        checkers: checkers.map_err(io::Error::other)?,
+        format: args.format,
+        colours: has_colours(args.color),
     };
-    let checker = Checker::new(args.lexing.lexer(), args.stage).map_err(io::Error::other)?;
-    let format = args.format;
-    let tally =
-        for_each_source(args.paths, &args.files, Reading::Check(checker), |job, loader| {
-            let mut record = None;
-            job.lex(loader, |job, tokens| {
-                match format {
-                    _ if tokens.errors().is_empty() && tokens.warnings().is_empty() => {}
-                    CheckFormat::Jsonl => record
-                        .get_or_insert_with(|| {
-                            Record::open(job.path, tokens, &mut job.report.stdout)
-                        })
-                        .note_findings(job.findings(tokens)),
-                    _ => write_findings(job, tokens, format == CheckFormat::Text, colours),
-                }
-                Ok(())
-            });
-            match record {
-                Some(record) => record.close(job.omitted(), &mut job.report.stdout),
-                None => job.report.stdout.append(&mut job.note_on_omitted().into_bytes()),
-            }
-        })?;
-    if format == CheckFormat::Text && tally.files > 0 && !tally.is_cut_short {
-        _ = writeln!(io::stderr(), "{}", summary(&tally, checker.stage()));
+    let tally = for_each_source(args.paths, &args.files, |job, loader| check.run(job, loader))?;
+    if check.format == CheckFormat::Text && tally.files > 0 && !tally.is_cut_short {
+        _ = writeln!(io::stderr(), "{}", summary(&tally, check.checkers[0].stage()));
     }
     Ok(tally.status())
 }
 
-fn write_findings(job: &mut Job, tokens: &Tokens, with_excerpts: bool, colours: bool) {
-    let (errors, warnings) = job.findings(tokens);
-    let mut findings: Vec<Finding> = errors.iter().map(Finding::from).collect();
-    findings.extend(warnings.iter().map(Finding::from));
-    findings.sort_by_key(|finding| (finding.line, finding.offset));
-    let name = job.name();
-    for finding in findings {
-        finding.write_heading(&name, colours, &mut job.report.stdout);
-        if with_excerpts {
-            finding.write_excerpts(tokens, colours, &mut job.report.stdout);
+struct Check {
+    /// One for each target.
+    checkers: Vec<Checker>,
+    format: CheckFormat,
+    colours: bool,
+}
+
+impl Check {
+    fn run(&self, job: &mut Job, loader: &mut Loader) {
+        let mut record = None;
+        match self.checkers[..] {
+            // Only this can stream.
+            [only] if only.stage() == Stage::Tokens => {
+                job.lex(loader, only.lexer(), |job, batch| {
+                    self.write(job, job.findings(batch), &mut record);
+                    Ok(())
+                })
+            }
+            _ => job.read(loader, |job, bytes| {
+                let results = Vec::from_iter(self.checkers.iter().map(|it| it.check_bytes(bytes)));
+                job.findings_across(&results).map(|findings| self.write(job, findings, &mut record))
+            }),
         }
-        if !job.pass_on_if_full() {
-            return;
+        match record {
+            Some(record) => record.close(job.omitted(), &mut job.report.stdout),
+            None => job.report.stdout.append(&mut job.note_on_omitted().into_bytes()),
+        }
+    }
+
+    fn write(&self, job: &mut Job, mut findings: Vec<Finding>, record: &mut Option<Record>) {
+        let Some(first) = findings.first() else { return };
+        if self.format == CheckFormat::Jsonl {
+            let open = || Record::open(job.path, first.tokens, &mut job.report.stdout);
+            return record.get_or_insert_with(open).note_findings(&findings);
+        }
+        findings.sort_by_key(|finding| (finding.line, finding.offset));
+        let name = job.name();
+        for finding in findings {
+            let out = &mut job.report.stdout;
+            match self.format {
+                CheckFormat::Github => finding.write_annotation(&name, out),
+                _ => finding.write_heading(&name, self.colours, out),
+            }
+            if self.format == CheckFormat::Text {
+                finding.write_excerpts(self.colours, out);
+            }
+            if !job.pass_on_if_full() {
+                return;
+            }
         }
     }
 }

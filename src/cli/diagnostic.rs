@@ -1,92 +1,36 @@
-//! Errors and warnings for people to read.
+//! Errors and warnings for people to read, in a terminal or on GitHub.
 
 use std::io::Write;
-use std::ops::Range;
 
 use clap::builder::styling::{AnsiColor, Style};
 use unicode_width::UnicodeWidthStr;
 
-use crate::language::repr::push_escape;
-use crate::language::unicode::is_printable;
-use crate::{Error, ErrorKind, Target, Tokens, Warning};
-
-/// The most bytes that an excerpt shows on each side of the start of a fault.
-const CONTEXT: usize = 60;
+use super::excerpt::{Excerpt, printable};
+use super::finding::Finding;
 
 const ERROR: Style = AnsiColor::Red.on_default().bold();
 const WARNING: Style = AnsiColor::Yellow.on_default().bold();
 const MARGIN: Style = AnsiColor::Blue.on_default().bold();
 
-/// An error or a warning.
-pub(super) struct Finding {
-    pub class: &'static str,
-    pub message: String,
-    pub line: usize,
-    pub offset: usize,
-    /// The line and the offset at which an error ends.
-    pub end: Option<(usize, usize)>,
-    /// From the start of the whole text.
-    pub span: Range<usize>,
-    opener: Option<usize>,
-    is_error: bool,
-}
-
-impl From<&Error> for Finding {
-    fn from(error: &Error) -> Self {
-        let opener = match error.kind {
-            ErrorKind::MismatchedCloser { opener_offset, .. } => Some(opener_offset),
-            _ => None,
-        };
-        let (line, offset, span) = (error.line, error.offset, error.span.clone());
-        Self {
-            class: error.class.name(),
-            message: error.kind.to_string(),
-            line,
-            offset,
-            span,
-            end: Some((error.end_line, error.end_offset)),
-            opener,
-            is_error: true,
-        }
-    }
-}
-
-impl From<&Warning> for Finding {
-    fn from(warning: &Warning) -> Self {
-        let (line, offset, span) = (warning.line, warning.offset, warning.span.clone());
-        Self {
-            class: "SyntaxWarning",
-            message: warning.kind.to_string(),
-            line,
-            offset,
-            span,
-            end: None,
-            opener: None,
-            is_error: false,
-        }
-    }
-}
-
-impl Finding {
+impl Finding<'_> {
     /// Writes `path:line:col: error: message`.
     pub fn write_heading(&self, name: &str, colours: bool, out: &mut Vec<u8>) {
-        let severity = if self.is_error { "error" } else { "warning" };
         let (style, bold) = (shown(self.style(), colours), shown(Style::new().bold(), colours));
-        let Self { line, offset, message, .. } = self;
-        let offset = offset.max(&1);
+        let (line, offset) = (self.line, self.offset.max(1));
+        let (severity, message) = (self.severity(), self.full_message());
         _ = writeln!(
             out,
             "{bold}{name}:{line}:{offset}:{bold:#} {style}{severity}:{style:#} {message}"
         );
     }
 
-    /// Writes the faulty line with carets, and that of the opener which a bracket fails to match.
-    pub fn write_excerpts(&self, tokens: &Tokens, colours: bool, out: &mut Vec<u8>) {
-        let mut write = |span: Range<usize>, mark: &str, label: &str, style: Style| {
-            let Some(excerpt) = Excerpt::of(tokens, span) else { return };
+    /// Writes the faulty lines with carets, and that of the opener which a bracket fails to match.
+    pub fn write_excerpts(&self, colours: bool, out: &mut Vec<u8>) {
+        let last_line = self.end.map_or(self.line, |(line, _)| line.max(self.line));
+        let mut write = |excerpt: Excerpt, mark: &str, label: &str, style: Style| {
             let (margin, style) = (shown(MARGIN, colours), shown(style, colours));
             let Excerpt { row, before, marked, after } = &excerpt;
-            let digits = self.line.max(*row).to_string().len() + 2;
+            let digits = last_line.max(*row).to_string().len() + 2;
             let (indent, marks) = (" ".repeat(before.width()), mark.repeat(marked.width().max(1)));
             _ = writeln!(out, "{margin}{row:digits$} |{margin:#} {before}{marked}{after}");
             _ = writeln!(
@@ -95,74 +39,52 @@ impl Finding {
                 ""
             );
         };
-        if let Some(opener) = self.opener {
-            write(opener..opener + 1, "-", " opened here", MARGIN);
+        if let Some(opener) = self.opener.and_then(|it| Excerpt::of(self.tokens, it..it + 1)) {
+            write(opener, "-", " opened here", MARGIN);
         }
-        write(self.span.clone(), "^", "", self.style());
+        let faulty = match last_line > self.line {
+            true => Excerpt::of_each_row(self.tokens, self.span.clone()),
+            false => Vec::from_iter(Excerpt::of(self.tokens, self.span.clone())),
+        };
+        faulty.into_iter().for_each(|excerpt| write(excerpt, "^", "", self.style()));
         out.push(b'\n');
     }
 
+    /// Writes a workflow command. GitHub takes columns only within one line.
+    pub fn write_annotation(&self, name: &str, out: &mut Vec<u8>) {
+        let Self { class, line, offset, .. } = *self;
+        let file = name.strip_prefix("./").unwrap_or(name);
+        let file = file.replace('%', "%25").replace(':', "%3A").replace(',', "%2C");
+        let column = offset.max(1);
+        let range = match self.end.unwrap_or((line, offset)) {
+            (end_line, _) if end_line > line => format!("endLine={end_line}"),
+            (_, end) => format!("col={column},endColumn={}", end.max(column)),
+        };
+        // The log shows only the message, so that names the place too.
+        let message =
+            format!("{name}:{line}:{column}: {}", self.full_message()).replace('%', "%25");
+        _ = writeln!(
+            out,
+            "::{} title={class},file={file},line={line},{range}::{message}",
+            self.severity()
+        );
+    }
+
+    fn full_message(&self) -> String {
+        let targets = Vec::from_iter(self.targets.iter().map(|target| target.name())).join(", ");
+        let message = printable(&self.message);
+        if targets.is_empty() { message } else { format!("{message} [Python {targets}]") }
+    }
+
+    fn severity(&self) -> &'static str {
+        if self.is_error() { "error" } else { "warning" }
+    }
+
     fn style(&self) -> Style {
-        if self.is_error { ERROR } else { WARNING }
+        if self.is_error() { ERROR } else { WARNING }
     }
 }
 
 fn shown(style: Style, colours: bool) -> Style {
     if colours { style } else { Style::new() }
-}
-
-/// A printable piece of one line.
-struct Excerpt {
-    row: usize,
-    before: String,
-    marked: String,
-    after: String,
-}
-
-impl Excerpt {
-    /// Returns `None` if a stream has left that line behind.
-    fn of(tokens: &Tokens, span: Range<usize>) -> Option<Self> {
-        let text = tokens.source();
-        let start = span.start.checked_sub(tokens.origin()).filter(|_| !text.is_empty())?;
-        let row = tokens.source.row_around(start);
-        let (start, line_end) = (
-            start.max(row.start),
-            row.start + text[row.clone()].trim_end_matches(['\n', '\r']).len(),
-        );
-        let start = start.min(line_end);
-        let from = text.ceil_char_boundary(start.saturating_sub(CONTEXT).max(row.start));
-        let to = text.floor_char_boundary((start + CONTEXT).min(line_end));
-        let end = (span.end - tokens.origin()).clamp(start, to);
-        let ellipsis = |is_cut: bool| if is_cut { "..." } else { "" };
-        // Show a byte that did not decode as itself, not as the NUL that stands in for it.
-        let show = |range: Range<usize>| -> String {
-            let mut shown = String::new();
-            for (offset, character) in text[range.clone()].char_indices() {
-                match tokens.source.undecodable_at(range.start + offset) {
-                    Some(byte) => shown += &format!("\\x{byte:02x}"),
-                    None if character == '\t' => shown += "    ",
-                    None => shown += &printable(character.encode_utf8(&mut [0; 4])),
-                }
-            }
-            shown
-        };
-        Some(Self {
-            row: tokens.source.position(start).row,
-            before: ellipsis(from > row.start).to_owned() + &show(from..start),
-            marked: show(start..end),
-            after: show(end..to) + ellipsis(to < line_end),
-        })
-    }
-}
-
-/// `text` with escapes for the characters that could disturb a terminal.
-pub(super) fn printable(text: &str) -> String {
-    let mut shown = Vec::with_capacity(text.len());
-    for character in text.chars() {
-        match is_printable(character, Target::default()) {
-            true => shown.extend_from_slice(character.encode_utf8(&mut [0; 4]).as_bytes()),
-            false => push_escape(character.into(), &mut shown),
-        }
-    }
-    String::from_utf8_lossy(&shown).into_owned()
 }

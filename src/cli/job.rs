@@ -4,10 +4,11 @@ use std::io::{self, Read, Write};
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use super::diagnostic::{Finding, printable};
+use super::excerpt::printable;
+use super::finding::Finding;
 use super::tally::Tally;
 use crate::batch::{FileError, Loader, Outbox, check_refusal};
-use crate::{Checker, Error, Lexer, MAX_ERRORS, Parser, Stage, Tokens, Tree, Warning};
+use crate::{Lexer, MAX_ERRORS, Parser, Tokens, Tree};
 
 /// Output is passed on in parts of about this size, which stay in the cache.
 pub(super) const PART_LEN: usize = 128 << 10;
@@ -28,19 +29,9 @@ pub(super) struct Report {
     pub tally: Tally,
 }
 
-/// What a command does to a source before it prints anything.
-#[derive(Clone, Copy)]
-pub(super) enum Reading {
-    Lex(Lexer),
-    Check(Checker),
-}
-
 pub(super) struct Job<'a, 'q, 'd> {
     pub path: &'a Path,
     pub report: Report,
-    lexer: Lexer,
-    /// For the stages after the tokens, if there are any.
-    checker: Option<Checker>,
     /// The errors and the warnings of the batches before the current one, and with it.
     found_before: [usize; 2],
     found: [usize; 2],
@@ -53,26 +44,11 @@ pub(super) struct Job<'a, 'q, 'd> {
 impl<'a, 'q, 'd> Job<'a, 'q, 'd> {
     pub fn new(
         path: &'a Path,
-        reading: Reading,
         outbox: &'a mut Outbox<'q, 'd, Report>,
         is_closed: &'a AtomicBool,
     ) -> Self {
-        let (lexer, checker) = match reading {
-            Reading::Lex(lexer) => (lexer, None),
-            Reading::Check(it) => (it.lexer(), (it.stage() > Stage::Tokens).then_some(it)),
-        };
         let (report, found) = (Report::default(), [0; 2]);
-        Self {
-            path,
-            report,
-            lexer,
-            checker,
-            found_before: found,
-            found,
-            outbox,
-            is_closed,
-            is_wanted: true,
-        }
+        Self { path, report, found_before: found, found, outbox, is_closed, is_wanted: true }
     }
 
     /// Whether no one will read any more output.
@@ -90,72 +66,79 @@ impl<'a, 'q, 'd> Job<'a, 'q, 'd> {
         if self.is_stdin() { "<stdin>".into() } else { printable(&self.path.to_string_lossy()) }
     }
 
+    /// Calls `take` with the whole input.
+    pub fn read(
+        &mut self,
+        loader: &mut Loader,
+        take: impl FnOnce(&mut Self, &[u8]) -> io::Result<()>,
+    ) {
+        let outcome = self.load(loader).and_then(|bytes| take(self, bytes));
+        self.conclude(outcome);
+    }
+
     /// Calls `take` with the whole input and its tokens. Without recovery, a faulty file may come
     /// with its error alone.
     pub fn lex_whole(
         &mut self,
         loader: &mut Loader,
+        lexer: Lexer,
         take: impl FnOnce(&mut Self, &[u8], &Tokens) -> io::Result<()>,
     ) {
-        let outcome = self.load(loader).and_then(|bytes| {
-            let tokens = self.early_error(bytes).unwrap_or_else(|| self.lexer.lex_bytes(bytes));
-            self.count(&tokens, true)?;
-            take(self, bytes, &tokens)
+        if self.is_unread() {
+            return self.lex(loader, lexer, |_, _| Ok(()));
+        }
+        self.read(loader, |job, bytes| {
+            let tokens = early_error(lexer, bytes).unwrap_or_else(|| lexer.lex_bytes(bytes));
+            job.count(&tokens, true)?;
+            take(job, bytes, &tokens)
         });
-        self.conclude(outcome);
     }
 
-    /// Calls `take` with the tokens of the whole input, and its tree unless they hold an error.
+    /// Calls `take` with the tree of the whole input, if it has one, and prints its errors.
     pub fn parse(
         &mut self,
         loader: &mut Loader,
         parser: Parser,
-        take: impl FnOnce(&mut Self, &Tokens, Option<&Tree>),
+        take: impl FnOnce(&mut Self, &Tree),
     ) {
-        let outcome = self.load(loader).and_then(|bytes| {
+        self.read(loader, |job, bytes| {
             let parsed = parser.parse_file(bytes);
             let tokens = parsed.as_ref().map_or_else(|tokens| &**tokens, Tree::tokens);
-            self.count(tokens, true).map(|()| take(self, tokens, parsed.as_ref().ok()))
+            job.count(tokens, true)?;
+            if let Ok(tree) = &parsed {
+                take(job, tree);
+            }
+            job.complain(tokens, MAX_ERRORS);
+            Ok(())
         });
-        self.conclude(outcome);
     }
 
     /// Calls `take` with each batch of tokens. Only a long input has more than one.
     pub fn lex(
         &mut self,
         loader: &mut Loader,
+        lexer: Lexer,
         mut take: impl FnMut(&mut Self, &Tokens) -> io::Result<()>,
     ) {
-        if let Some(checker) = self.checker {
-            let outcome = self.load(loader).and_then(|bytes| {
-                let tokens = checker.check_bytes(bytes);
-                self.count(&tokens, true).and_then(|()| take(self, &tokens))
-            });
-            return self.conclude(outcome);
-        }
+        // If no one reads on, only the exit status is wanted.
+        let lexer = lexer.errors_only(lexer.is_errors_only() || self.is_unread());
         let is_stdin = self.is_stdin();
         let head = match is_stdin {
             true => loader.read_unsized(io::stdin().take(MAX_BUFFERED_STDIN)),
             false => self.load(loader),
         };
-        let holds_tokens = !self.lexer.is_errors_only() && !self.lexer.recovers();
+        let holds_tokens = !lexer.is_errors_only() && !lexer.recovers();
         let outcome = head.and_then(|head| match head.len() {
             len if is_stdin && len as u64 == MAX_BUFFERED_STDIN => {
-                self.stream(head.chain(io::stdin()), take)
+                self.stream(lexer, head.chain(io::stdin()), take)
             }
-            LARGE_FILE.. if holds_tokens => self.stream(head, take),
+            LARGE_FILE.. if holds_tokens => self.stream(lexer, head, take),
             _ => {
-                let tokens = self.lexer.lex_bytes(head);
+                let tokens = lexer.lex_bytes(head);
                 self.count(&tokens, true).and_then(|()| take(self, &tokens))
             }
         });
         self.conclude(outcome);
-    }
-
-    /// Does no more than the exit status needs.
-    pub fn check_silently(&mut self, loader: &mut Loader) {
-        self.lexer = self.lexer.errors_only(true);
-        self.lex(loader, |_, _| Ok(()));
     }
 
     fn load<'l>(&self, loader: &'l mut Loader) -> io::Result<&'l [u8]> {
@@ -165,19 +148,13 @@ impl<'a, 'q, 'd> Job<'a, 'q, 'd> {
         }
     }
 
-    /// Finds out at no cost in memory whether a large file stops the lexer.
-    fn early_error<'b>(&self, bytes: &'b [u8]) -> Option<Tokens<'b>> {
-        let is_worth_it = bytes.len() >= LARGE_FILE && !self.lexer.recovers();
-        let checked = is_worth_it.then(|| self.lexer.errors_only(true).lex_bytes(bytes));
-        checked.filter(|checked| !checked.errors().is_empty())
-    }
-
     fn stream(
         &mut self,
+        lexer: Lexer,
         input: impl Read,
         mut take: impl FnMut(&mut Self, &Tokens) -> io::Result<()>,
     ) -> io::Result<()> {
-        let (mut reader, mut is_first) = (self.lexer.reader(input), true);
+        let (mut reader, mut is_first) = (lexer.reader(input), true);
         while let Some(batch) = reader.next_batch()? {
             self.count(batch, std::mem::take(&mut is_first))?;
             if !self.is_unread() {
@@ -210,11 +187,25 @@ impl<'a, 'q, 'd> Job<'a, 'q, 'd> {
     }
 
     /// Those findings of the current batch that are within the cap for the whole source.
-    pub fn findings<'t>(&self, batch: &'t Tokens) -> (&'t [Error], &'t [Warning]) {
-        let [errors, warnings] = self.found_before.map(|found| MAX_ERRORS.saturating_sub(found));
-        let (errors, warnings) =
-            (errors.min(batch.errors().len()), warnings.min(batch.warnings().len()));
-        (&batch.errors()[..errors], &batch.warnings()[..warnings])
+    pub fn findings<'t>(&self, batch: &'t Tokens) -> Vec<Finding<'t>> {
+        Finding::all_in(batch, self.room())
+    }
+
+    fn room(&self) -> [usize; 2] {
+        self.found_before.map(|found| MAX_ERRORS.saturating_sub(found))
+    }
+
+    /// Counts the results of one source on several targets, and returns their findings.
+    pub fn findings_across<'t>(&mut self, results: &'t [Tokens]) -> io::Result<Vec<Finding<'t>>> {
+        results.iter().try_for_each(check_refusal)?;
+        let findings = Finding::across(results);
+        let most = |count: fn(&Tokens<'t>) -> usize| results.iter().map(count).max().unwrap_or(0);
+        let omitted = [most(Tokens::omitted_errors), most(Tokens::omitted_warnings)];
+        self.found = omitted.map(|omitted| MAX_ERRORS + omitted);
+        let errors = findings.iter().filter(|it| it.is_error()).count();
+        let (errors, warnings) = (errors + omitted[0], findings.len() - errors + omitted[1]);
+        self.report.tally += Tally { files: 1, errors, warnings, ..Tally::default() };
+        Ok(findings)
     }
 
     /// How many errors, and how many warnings, were past the cap.
@@ -230,11 +221,10 @@ impl<'a, 'q, 'd> Job<'a, 'q, 'd> {
             .collect()
     }
 
-    /// Prints errors to standard error, one line each.
-    pub fn complain(&mut self, errors: &[Error]) {
-        for error in errors {
-            let name = self.name();
-            Finding::from(error).write_heading(&name, false, &mut self.report.stderr);
+    /// Prints up to `most` errors of the current batch to standard error, one line each.
+    pub fn complain(&mut self, batch: &Tokens, most: usize) {
+        for finding in Finding::all_in(batch, [self.room()[0].min(most), 0]) {
+            finding.write_heading(&self.name(), false, &mut self.report.stderr);
             self.pass_on_if_full();
         }
     }
@@ -261,4 +251,11 @@ impl<'a, 'q, 'd> Job<'a, 'q, 'd> {
         let bytes = report.stdout.capacity() + report.stderr.capacity();
         self.is_wanted = self.outbox.send(report, bytes);
     }
+}
+
+/// Finds out at no cost in memory whether a large file stops the lexer.
+fn early_error(lexer: Lexer, bytes: &[u8]) -> Option<Tokens<'_>> {
+    let is_worth_it = bytes.len() >= LARGE_FILE && !lexer.recovers();
+    let checked = is_worth_it.then(|| lexer.errors_only(true).lex_bytes(bytes));
+    checked.filter(|checked| !checked.errors().is_empty())
 }

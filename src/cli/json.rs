@@ -5,9 +5,9 @@ use std::path::Path;
 
 use serde_json::json;
 
-use super::diagnostic::Finding;
+use super::finding::Finding;
 use super::numbers::push_pair;
-use crate::{Error, Kind, Located, Tokens, Warning};
+use crate::{Kind, Located, Tokens};
 
 #[derive(Default)]
 pub(super) struct Record {
@@ -57,19 +57,20 @@ impl Record {
     }
 
     /// Keeps the errors and warnings of a batch for the end of the record.
-    pub fn note_findings(&mut self, (errors, warnings): (&[Error], &[Warning])) {
-        let push = |finding: Finding, list: &mut Vec<u8>| {
-            let Finding { class, message, line, offset, end, .. } = finding;
-            list.extend((!list.is_empty()).then_some(b','));
+    pub fn note_findings(&mut self, findings: &[Finding]) {
+        for finding @ Finding { class, message, line, offset, end, targets, .. } in findings {
             let mut record =
                 json!({"class": class, "message": message, "line": line, "offset": offset});
-            if let Some((line, offset)) = end {
+            if let Some((line, offset)) = *end {
                 (record["end_line"], record["end_offset"]) = (line.into(), offset.into());
             }
+            if !targets.is_empty() {
+                record["targets"] = targets.iter().map(|target| target.name()).collect();
+            }
+            let list = if finding.is_error() { &mut self.errors } else { &mut self.warnings };
+            list.extend((!list.is_empty()).then_some(b','));
             _ = serde_json::to_writer(list, &record);
-        };
-        errors.iter().for_each(|error| push(error.into(), &mut self.errors));
-        warnings.iter().for_each(|warning| push(warning.into(), &mut self.warnings));
+        }
     }
 
     /// `omitted` are the numbers of errors and of warnings that were past the cap.

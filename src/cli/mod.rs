@@ -4,6 +4,8 @@ mod args;
 mod ast;
 mod check;
 mod diagnostic;
+mod excerpt;
+mod finding;
 mod job;
 mod json;
 mod numbers;
@@ -20,7 +22,7 @@ use std::path::Path;
 use clap::{CommandFactory, Parser};
 
 use self::args::{Cli, Command};
-use self::diagnostic::printable;
+use self::excerpt::printable;
 use self::tally::Status;
 
 /// Runs a command line, whose first item is the program's name, and returns the exit status.

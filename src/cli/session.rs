@@ -6,10 +6,11 @@ use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
+use clap::ColorChoice;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::args::Files;
-use super::job::{Job, Reading, Report, is_stdin};
+use super::job::{Job, Report, is_stdin};
 use super::tally::{Status, Tally};
 use crate::batch::{FileError, Loader, run_in_order};
 
@@ -20,20 +21,18 @@ const PROGRESS_DELAY: Duration = Duration::from_millis(500);
 pub(super) fn for_each_source(
     paths: Vec<PathBuf>,
     files: &Files,
-    reading: Reading,
     work: impl Fn(&mut Job, &mut Loader) + Sync,
 ) -> io::Result<Tally> {
     if paths.iter().filter(|path| is_stdin(path)).count() > 1 {
         return Err(io::Error::other("standard input can be read only once"));
     }
-    for_each(files.walk().files(paths)?, files.threads, reading, work)
+    for_each(files.walk().files(paths)?, files.threads, work)
 }
 
 /// If the reader of the output leaves, the rest is still checked, so that the status is true.
 pub(super) fn for_each(
     files: impl Iterator<Item = Result<PathBuf, FileError>> + Send,
     threads: Option<NonZeroUsize>,
-    reading: Reading,
     work: impl Fn(&mut Job, &mut Loader) + Sync,
 ) -> io::Result<Tally> {
     let is_closed = AtomicBool::new(false);
@@ -43,9 +42,8 @@ pub(super) fn for_each(
         threads,
         |loader, file, outbox| {
             let (Ok(path) | Err(FileError { path, .. })) = &file;
-            let mut job = Job::new(path, reading, outbox, &is_closed);
+            let mut job = Job::new(path, outbox, &is_closed);
             match &file {
-                Ok(_) if job.is_unread() => job.check_silently(loader),
                 Ok(_) => work(&mut job, loader),
                 Err(error) => job.fail(&error.cause),
             }
@@ -62,6 +60,15 @@ pub(super) fn for_each(
     let flushed = printer.stdout.flush();
     printer.note_closing(flushed).map_err(in_writing)?;
     Ok(Tally { is_cut_short: is_closed.load(Ordering::Relaxed), ..printer.tally })
+}
+
+pub(super) fn has_colours(choice: ColorChoice) -> bool {
+    match choice {
+        ColorChoice::Auto => {
+            anstream::AutoStream::choice(&io::stdout()) != anstream::ColorChoice::Never
+        }
+        choice => choice == ColorChoice::Always,
+    }
 }
 
 pub(super) fn print(bytes: &[u8]) -> io::Result<()> {

@@ -5,7 +5,6 @@ use std::io;
 use serde_json::json;
 
 use super::args::{Format, StatsArgs};
-use super::job::Reading;
 use super::session::{for_each_source, print};
 use super::tally::{Status, Tally};
 
@@ -18,8 +17,8 @@ pub(super) fn run(args: StatsArgs) -> io::Result<Status> {
     if per_file && is_table {
         print(table_row(COLUMNS, "path").as_bytes())?;
     }
-    let total = for_each_source(args.paths, &args.files, Reading::Lex(lexer), |job, loader| {
-        job.lex_whole(loader, |job, _, tokens| {
+    let total = for_each_source(args.paths, &args.files, |job, loader| {
+        job.lex_whole(loader, lexer, |job, _, tokens| {
             job.report.tally.lines = tokens.line_counts();
             if per_file {
                 let row = match is_table {
@@ -28,7 +27,7 @@ pub(super) fn run(args: StatsArgs) -> io::Result<Status> {
                 };
                 job.report.stdout.extend_from_slice(row.as_bytes());
             }
-            job.complain(&tokens.errors()[..tokens.errors().len().min(1)]);
+            job.complain(tokens, 1);
             Ok(())
         });
     })?;

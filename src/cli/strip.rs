@@ -3,7 +3,6 @@
 use std::{io, iter};
 
 use super::args::StripArgs;
-use super::job::Reading;
 use super::session::for_each;
 use super::tally::Status;
 use crate::Strip;
@@ -11,11 +10,11 @@ use crate::Strip;
 pub(super) fn run(args: &StripArgs) -> io::Result<Status> {
     let what = if args.docstrings { Strip::CommentsAndDocstrings } else { Strip::Comments };
     let file = iter::once(Ok(args.path.clone()));
-    let tally = for_each(file, None, Reading::Lex(args.version.lexer()), |job, loader| {
-        job.lex_whole(loader, |job, bytes, tokens| {
+    let tally = for_each(file, None, |job, loader| {
+        job.lex_whole(loader, args.version.lexer(), |job, bytes, tokens| {
             match tokens.errors() {
                 [] => job.report.stdout = tokens.try_stripped_bytes(bytes, what)?,
-                errors => job.complain(errors),
+                _ => job.complain(tokens, 1),
             }
             Ok(())
         });

@@ -3,19 +3,20 @@
 use std::io;
 
 use super::args::{Format, TokensArgs};
-use super::job::{Job, PART_LEN, Reading};
+use super::job::{Job, PART_LEN};
 use super::json::Record;
 use super::numbers::push_pair;
 use super::session::for_each_source;
 use super::tally::Status;
 use crate::batch::Loader;
 use crate::language::repr::push_repr;
-use crate::{Kind, Located, Tokens};
+use crate::{Kind, Lexer, Located, MAX_ERRORS, Tokens};
 
 pub(super) fn run(args: TokensArgs) -> io::Result<Status> {
     let lexer = args
         .lexing
         .lexer()
+        .target(args.version.python)
         .type_comments(args.type_comments)
         .validated()
         .map_err(io::Error::other)?;
@@ -27,13 +28,11 @@ pub(super) fn run(args: TokensArgs) -> io::Result<Status> {
     let listing = Listing {
         shown_as: Kind::ALL.iter().map(shown_as).collect(),
         names_files: args.paths.len() > 1 || args.paths.iter().any(|path| path.is_dir()),
-        recovers: lexer.recovers(),
+        lexer,
     };
-    let tally = for_each_source(args.paths, &args.files, Reading::Lex(lexer), |job, loader| {
-        match args.format {
-            Format::Text => listing.write_text(job, loader),
-            Format::Jsonl => listing.write_record(job, loader),
-        }
+    let tally = for_each_source(args.paths, &args.files, |job, loader| match args.format {
+        Format::Text => listing.write_text(job, loader),
+        Format::Jsonl => listing.write_record(job, loader),
     })?;
     Ok(tally.status())
 }
@@ -42,7 +41,7 @@ struct Listing {
     /// For each kind, the kind to print, or `None` to leave the token out.
     shown_as: Vec<Option<Kind>>,
     names_files: bool,
-    recovers: bool,
+    lexer: Lexer,
 }
 
 impl Listing {
@@ -73,13 +72,13 @@ impl Listing {
 
     fn write_record(&self, job: &mut Job, loader: &mut Loader) {
         let mut record = None;
-        job.lex(loader, |job, tokens| {
+        job.lex(loader, self.lexer, |job, tokens| {
             let record = record.get_or_insert_with(|| {
                 let record = Record::open(job.path, tokens, &mut job.report.stdout);
                 job.report.stdout.extend_from_slice(b",\"tokens\":[");
                 record
             });
-            record.note_findings(job.findings(tokens));
+            record.note_findings(&job.findings(tokens));
             self.for_each_shown(job, tokens, |located, kind, out| {
                 record.push_token(tokens, located, kind, out)
             })
@@ -95,19 +94,19 @@ impl Listing {
         let prefix = if self.names_files { job.name() + ":" } else { String::new() };
         let is_stdin = job.is_stdin();
         let write = |job: &mut Job, tokens: &Tokens| {
-            if tokens.errors().is_empty() || is_stdin || self.recovers {
+            if tokens.errors().is_empty() || is_stdin || self.lexer.recovers() {
                 self.for_each_shown(job, tokens, |located, kind, out| {
                     if !(is_stdin && kind == Kind::ENCODING) {
                         write_row(&prefix, tokens, located, kind, out);
                     }
                 })?;
             }
-            job.complain(job.findings(tokens).0);
+            job.complain(tokens, MAX_ERRORS);
             Ok(())
         };
         match is_stdin {
-            true => job.lex(loader, write),
-            false => job.lex_whole(loader, |job, _, tokens| write(job, tokens)),
+            true => job.lex(loader, self.lexer, write),
+            false => job.lex_whole(loader, self.lexer, |job, _, tokens| write(job, tokens)),
         }
         if job.omitted()[0] > 0 {
             job.report.stderr.append(&mut job.note_on_omitted().into_bytes());

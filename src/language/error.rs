@@ -35,7 +35,7 @@ pub struct Error {
     pub offset: usize,
     /// `SyntaxError.end_lineno`.
     pub end_line: usize,
-    /// `SyntaxError.end_offset`, past the last character. A lexical error ends where it starts.
+    /// `SyntaxError.end_offset`, past the last character. Most lexical errors end where they start.
     pub end_offset: usize,
 }
 

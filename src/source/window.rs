@@ -33,8 +33,19 @@ impl Window<'_> {
     #[cold]
     pub fn error(&self, kind: ErrorKind, span: Range<usize>, blamed: usize) -> Error {
         let origin = self.source.origin();
+        let width = match kind {
+            ErrorKind::IncompatiblePrefixes(..) => span.len(),
+            ErrorKind::LeadingZeros => {
+                self.text(span.clone()).find(|it| !matches!(it, '0' | '_')).unwrap_or(0)
+            }
+            _ => 0,
+        };
         let error = self.error_from(kind, Anchor::Live(blamed), span.end);
-        Error { span: origin + span.start..origin + span.end, ..error }
+        Error {
+            span: origin + span.start..origin + span.end,
+            end_offset: error.offset + width,
+            ..error
+        }
     }
 
     /// An error that runs from `start` to `end` and points at its first character.
