@@ -10,6 +10,7 @@ fn exercise(source: String) -> Result<usize, ErrorKind> {
     let name = source.chars().take(30).collect();
     let work = move || {
         let tree = pylex::parse(&source).map_err(|error| error.kind)?;
+        _ = tree.validate();
         assert_eq!(tree.root().walk().count(), tree.len());
         assert!(format!("{tree:?}").len() > tree.len());
         Ok(tree.len())
@@ -63,7 +64,13 @@ fn nesting_to_every_limit_fits() {
         ("'' f'{a,*-", "}'", 149),
         ("f'{a:{b:{-", "}}}'", 66),
     ] {
-        assert!(exercise(nested(opener, closer, count, MAX_LAMBDA_DEPTH)).is_ok(), "{opener}");
+        let source = nested(opener, closer, count, MAX_LAMBDA_DEPTH);
+        assert!(exercise(source.clone()).is_ok(), "{opener}");
+        let innermost = format!("a{}", closer.repeat(count));
+        for slip in ["a b c d e f g", "a = ", "a for"] {
+            let broken = source.replace(&innermost, &innermost.replacen('a', slip, 1));
+            assert!(exercise(broken).is_err() || opener.contains("f'"), "{opener} {slip}");
+        }
     }
     assert_eq!(exercise(nested("", "", 0, MAX_LAMBDA_DEPTH + 1)), Err(ErrorKind::TooManyLambdas));
     assert!(

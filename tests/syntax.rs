@@ -13,7 +13,7 @@ use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
 use pylex::ast::{self, Location, NodeKind, Value, View};
-use pylex::{ErrorKind, Kind, Parser};
+use pylex::{Kind, Parser};
 use serde_json::json;
 
 use recorded::{cases_in, crc32, expected, text};
@@ -93,25 +93,6 @@ fn orders_of_nodes_and_the_comments_beside_them() {
     assert_eq!(tree.tokens().iter().filter(|token| token.kind == Kind::COMMENT).count(), 1);
 }
 
-/// The lines are those of CPython 3.14.
-#[test]
-fn which_of_two_errors_counts() {
-    for (source, line, is_lexical) in [
-        ("x = = 1\ny = 0777\n", 2, true),
-        ("x = = 1\nif a:\n    b\n  c\n", 1, false),
-        ("  x = 1\ny = 0777\n", 1, false),
-        ("if a\n  x = [1,\n", 1, false),
-        ("x = [1,\ny = = 2\n", 1, true),
-    ] {
-        let error = pylex::parse(source).unwrap_err();
-        let is_parsers = matches!(
-            error.kind,
-            ErrorKind::InvalidSyntax | ErrorKind::UnexpectedIndent | ErrorKind::Grammar(_)
-        );
-        assert_eq!((error.line, !is_parsers), (line, is_lexical), "{source:?}");
-    }
-}
-
 /// A case with a short stretch of another in the place of one of its own.
 fn crossed_cases() -> impl Strategy<Value = Vec<u8>> {
     let cases =
@@ -141,6 +122,7 @@ proptest! {
     #[test]
     fn trees_are_sound(options: u8, source in crossed_cases()) {
         trees::verdict_is_sound(trees::parser_for(options), &source);
+        trees::recovery_is_sound(trees::parser_for(options), &source);
         prop_assume!(trees::tree_is_sound(trees::parser_for(options), &source));
     }
 }

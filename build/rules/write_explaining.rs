@@ -40,9 +40,9 @@ impl<'a> Writer<'a> {
         let body = self.choice(&rule.alternatives, Some(otherwise), place)?;
         self.explaining = None;
         Ok(format!(
-            "#[cold] fn explain_{}(m: &mut Machine, mut start: Mark) -> Parsed {{
+            "#[cold] fn explain_{}(m: &mut Machine, mut start: Mark) -> Parsed {{ m.within_depth(|m| {{
             let (mut deferred, mut fallback) = (0, None::<(Saved, usize)>);
-            'rule: loop {{ {body} break; }} m.end_deferred(deferred) }}\n",
+            'rule: loop {{ {body} break; }} m.end_deferred(deferred) }}) }}\n",
             rule.name
         ))
     }
@@ -115,7 +115,7 @@ impl<'a> Writer<'a> {
                 let (once, separator) =
                     (self.choice(each, Some(&leave), place)?, self.test(*separator, 0));
                 format!(
-                    "let mut end = None; 'repeat_{label}: loop {{ {once} end = Some(m.at);
+                    "let mut end = None; 'repeat_{label}: loop {{ {once} end = Some(m.at); m.peek();
                     if !({separator}) {{ break; }} m.advance(); }}
                     let Some(end) = end else {{ {fail} }}; if !{may_trail} {{ m.go_to(end); }}"
                 )

@@ -215,6 +215,17 @@ def trees() -> Iterator[Record]:
                 yield record
 
 
+def verdicts() -> Iterator[Record]:
+    """For each case of syntax, the error of `compile()`, or its warnings."""
+    for path in sorted(TESTS.glob("syntax/*.jsonl")):
+        for case in syntax_inputs.read([path]):
+            found = syntax.compiled(case) if case.mode == "exec" else None
+            if isinstance(found, SyntaxError):
+                yield {"case": f"{path.stem}.{case.name}", "error": syntax.facts(found, case)}
+            elif found is not None:
+                yield {"case": f"{path.stem}.{case.name}", "warnings": found}
+
+
 def dumps() -> Iterator[Record]:
     for options, source in DUMPS:
         command = [sys.executable, "-m", "ast", *options.split()]
@@ -232,6 +243,7 @@ SAMPLED: dict[str, Callable[[], Iterator[Record]]] = {
     "expressions": expressions,
     "prompts": prompts,
     "trees": trees,
+    "verdicts": verdicts,
     "dumps": dumps,
 }
 

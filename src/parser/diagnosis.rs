@@ -9,8 +9,15 @@ use crate::language::grammar_error::{GrammarError, LiteralError, Mistake};
 use crate::language::token::Kind;
 use crate::tree::record::Record;
 
+/// Twins take more stack than the rules do. A fault that lies deeper, in about 100 brackets, is not
+/// explained.
+const MAX_DEPTH: usize = 800;
+
 #[derive(Default)]
 pub(super) struct Diagnosis {
+    /// How many twins are under way, and where the rules themselves got stuck.
+    depth: usize,
+    stuck: usize,
     pub is_under_way: bool,
     /// The tokens to blame for the mistake that is being matched, and the node that it is about.
     pub from: Option<usize>,
@@ -38,6 +45,17 @@ impl Machine<'_> {
     #[cold]
     pub fn reject_literal(&mut self, token: usize, error: LiteralError) -> Parsed {
         self.stop(token..token + 1, ErrorKind::Literal(error))
+    }
+
+    pub fn within_depth(&mut self, twin: impl FnOnce(&mut Self) -> Parsed) -> Parsed {
+        let Diagnosis { depth, stuck, .. } = self.diagnosis;
+        if depth == MAX_DEPTH {
+            return self.stop(stuck..stuck + 1, ErrorKind::InvalidSyntax);
+        }
+        self.diagnosis.depth += 1;
+        let outcome = twin(self);
+        self.diagnosis.depth = depth;
+        outcome
     }
 
     pub fn begin_suspicion(&mut self) {
@@ -104,7 +122,8 @@ impl Machine<'_> {
     pub fn explain(&mut self, start: Saved, twin: Rule) -> Error {
         self.close_all_since(start);
         self.peek();
-        let (failed, mut stuck) = (self.save(), self.reach);
+        let failed = self.save();
+        self.diagnosis.stuck = self.reach;
         // The quiet round finds only the urgent mistakes.
         for is_quiet in [true, false] {
             if self.diagnosis.cause.is_none() {
@@ -113,9 +132,12 @@ impl Machine<'_> {
                 _ = twin(self, self.mark());
                 self.diagnosis.is_under_way = false;
                 _ = self.go_back(failed);
-                stuck = if is_quiet { self.reach } else { stuck };
+                if is_quiet {
+                    self.diagnosis.stuck = self.reach;
+                }
             }
         }
+        let stuck = self.diagnosis.stuck;
         let unexplained = match self.significant.kind(stuck) {
             Kind::INDENT => ErrorKind::UnexpectedIndent,
             Kind::DEDENT => ErrorKind::UnexpectedDedent,

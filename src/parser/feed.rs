@@ -23,6 +23,9 @@ pub(super) fn prepare(
     if has_type_comments {
         significant = with_type_comments(tokens, &significant, &mut ignores)?;
     }
+    if tokens.dialect.recovers {
+        drop_bad_indentation(tokens, &mut significant);
+    }
     if tokens.dialect.lexes_diamond() {
         reject_not_equal(tokens, &mut significant, 0, "<>");
     }
@@ -70,6 +73,22 @@ fn with_type_comments(
         }
     }
     Ok(all)
+}
+
+/// The statement after it is as good as any.
+#[cold]
+fn drop_bad_indentation(tokens: &Tokens, significant: &mut Significant) {
+    let mut kept = 0;
+    for token in 0..significant.codes.len() {
+        let is_blank = || significant.text(tokens, token).trim_ascii().is_empty();
+        if !(significant.is(token, Kind::ERRORTOKEN) && is_blank()) {
+            significant.codes[kept] = significant.codes[token];
+            significant.indices[kept] = significant.indices[token];
+            kept += 1;
+        }
+    }
+    significant.codes.truncate(kept);
+    significant.indices.truncate(kept);
 }
 
 /// `Ｎone` is no keyword, but no name either.

@@ -2,7 +2,7 @@
 #![allow(dead_code, reason = "each fuzz target uses one")]
 
 use pylex::ast::{Field, FieldValue, NodeKind};
-use pylex::{Input, Level, Lexer, Node, Parser, Start, Target};
+use pylex::{Checker, Input, Level, Lexer, Node, Parser, Start, Target};
 
 /// Any combination of options, from the bits of a byte. Most are for modules.
 pub fn parser_for(bits: u8) -> Parser {
@@ -28,6 +28,7 @@ pub fn verdict_is_sound(parser: Parser, source: &[u8]) {
 /// Each node is in a field of its parent, and lies within it. Returns `false` for a faulty source.
 pub fn tree_is_sound(parser: Parser, source: &[u8]) -> bool {
     let Ok(tree) = parser.parse_bytes(source) else { return false };
+    _ = tree.validate();
     let text = tree.tokens().source();
     assert_eq!([tree.nodes().count(), tree.root().walk().count()], [tree.len(); 2], "{text:?}");
     for node in tree.nodes() {
@@ -54,6 +55,21 @@ pub fn tree_is_sound(parser: Parser, source: &[u8]) -> bool {
     }
     assert!(tree.root().dump().include_attributes(true).to_string().ends_with(')'));
     true
+}
+
+/// Recovery gives a sound tree of any module, and keeps the first error. Each stage rejects more.
+pub fn recovery_is_sound(parser: Parser, source: &[u8]) {
+    let parser = parser.start(Start::Exec).type_comments(false);
+    let (strict, text) = (parser.parse_bytes(source).err(), source.escape_ascii());
+    match parser.recover(true).parse_bytes(source) {
+        Ok(tree) => assert_eq!(tree.tokens().errors().first(), strict.as_ref(), "{text}"),
+        Err(error) => assert!(error.is_refusal(), "{error} in {text}"),
+    }
+    tree_is_sound(parser.recover(true), source);
+    let lexer = Lexer::new().target(parser.get_target()).recover(true);
+    let checked = Checker::new(lexer, None).unwrap().check_bytes(source);
+    assert!(strict.is_none_or(|error| checked.errors().first() == Some(&error)), "{text}");
+    assert!(checked.errors().iter().all(|it| checked.source().get(it.span.clone()).is_some()));
 }
 
 fn may_stick_out(child: Node) -> bool {
