@@ -7,7 +7,6 @@ use crate::language::options::{Mode, UnknownName, UnusedOption, spelled_by_name}
 use crate::lexer::drivers::Lexer;
 use crate::parser::Parser;
 use crate::tokens::Tokens;
-use crate::tree::literal::doubtful_escapes;
 use crate::validate;
 
 /// How far a check goes.
@@ -91,10 +90,10 @@ impl Checker {
             Ok(tree) => tree,
             Err(tokens) => return *tokens,
         };
-        let is_compiled = self.stage == Stage::Compile && tree.tokens.errors().is_empty();
-        let (error, mut doubts) =
-            if is_compiled { validate::findings(&tree) } else { (None, Vec::new()) };
-        doubts.extend(doubtful_escapes(&tree.tokens, &tree.significant));
+        if self.stage == Stage::Parse || !tree.tokens.errors().is_empty() {
+            return tree.tokens;
+        }
+        let (error, doubts) = validate::findings(&tree);
         let mut tokens = tree.tokens;
         tokens.add_warnings(doubts);
         error.into_iter().for_each(|error| tokens.output.replace_errors(vec![error], 0));

@@ -75,7 +75,7 @@ pub use {
     check::{Checker, Stage},
     language::compile_error::{CompileError, Construct, Enclosure},
     language::grammar_error::{GrammarError, LiteralError, Mistake},
-    parser::{Parser, Start, parse},
+    parser::{ParseResult, Parser, Start, parse},
     tree::Tree,
     tree::node::Node,
 };

@@ -103,6 +103,7 @@ fn one_slip_costs_one_error() {
         "a = f\n        b,\n    )",
         "if a:\nb\n        c",
         " a\n    b",
+        "@a\n    # \0\n    def b(): c",
         "match a:\n        case b c: d\n        case e: f",
     ] {
         let source = format!("def first():\n    {body}\n    z = 1\ndef second(): pass\n");

@@ -102,7 +102,7 @@ impl<'a, 'q, 'd> Job<'a, 'q, 'd> {
         take: impl FnOnce(&mut Self, &Tree),
     ) {
         self.read(loader, |job, bytes| {
-            let parsed = parser.parse_file(bytes);
+            let parsed = parser.parse_bytes_or_tokens(bytes);
             let tokens = parsed.as_ref().map_or_else(|tokens| &**tokens, Tree::tokens);
             job.count(tokens, true)?;
             if let Ok(tree) = &parsed {

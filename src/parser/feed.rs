@@ -24,7 +24,7 @@ pub(super) fn prepare(
         significant = with_type_comments(tokens, &significant, &mut ignores)?;
     }
     if tokens.dialect.recovers {
-        drop_bad_indentation(tokens, &mut significant);
+        drop_faulty_trivia(tokens, &mut significant);
     }
     if tokens.dialect.lexes_diamond() {
         reject_not_equal(tokens, &mut significant, 0, "<>");
@@ -75,13 +75,13 @@ fn with_type_comments(
     Ok(all)
 }
 
-/// The statement after it is as good as any.
+/// Bad indentation, or a bad byte in a comment, does not spoil the statement beside it.
 #[cold]
-fn drop_bad_indentation(tokens: &Tokens, significant: &mut Significant) {
+fn drop_faulty_trivia(tokens: &Tokens, significant: &mut Significant) {
     let mut kept = 0;
     for token in 0..significant.codes.len() {
-        let is_blank = || significant.text(tokens, token).trim_ascii().is_empty();
-        if !(significant.is(token, Kind::ERRORTOKEN) && is_blank()) {
+        let is_trivia = || matches!(significant.text(tokens, token).trim_ascii().as_bytes(), [] | [b'#', ..]);
+        if !(significant.is(token, Kind::ERRORTOKEN) && is_trivia()) {
             significant.codes[kept] = significant.codes[token];
             significant.indices[kept] = significant.indices[token];
             kept += 1;

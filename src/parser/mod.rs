@@ -15,6 +15,7 @@ mod suspicions;
 mod targets;
 mod template_text;
 mod verdict;
+mod warnings;
 mod wording;
 
 use std::fmt;
@@ -88,6 +89,7 @@ pub struct Parser {
     lexer: Lexer,
     start: Start,
     has_type_comments: bool,
+    warns: bool,
 }
 
 impl Parser {
@@ -120,6 +122,12 @@ impl Parser {
         Self { lexer: self.lexer.recover(recover), ..self }
     }
 
+    /// Also looks for what `ast.parse` warns of beyond the lexer, such as the escape in `"\d"`.
+    /// Warnings are in the tree's [tokens](Tree::tokens).
+    pub fn warnings(self, warns: bool) -> Self {
+        Self { warns, ..self }
+    }
+
     /// Uses no vector level above this one.
     pub fn max_level(self, level: Level) -> Self {
         Self { lexer: self.lexer.max_level(level), ..self }
@@ -147,7 +155,7 @@ impl Parser {
     /// If `ast.parse` rejects it, or it is [refused](Error::is_refusal).
     #[inline]
     pub fn parse(self, source: &str) -> Result<Tree<'_>, Error> {
-        self.run(|lexer| lexer.lex(source)).map_err(|tokens| tokens.errors()[0].clone())
+        self.parse_or_tokens(source).map_err(|tokens| tokens.errors()[0].clone())
     }
 
     /// Parses the bytes of a file, decoded as its BOM or cookie says.
@@ -156,20 +164,35 @@ impl Parser {
     ///
     /// As for [`Self::parse`].
     pub fn parse_bytes(self, source: &[u8]) -> Result<Tree<'_>, Error> {
-        self.parse_file(source).map_err(|tokens| tokens.errors()[0].clone())
+        self.parse_bytes_or_tokens(source).map_err(|tokens| tokens.errors()[0].clone())
     }
 
-    pub(crate) fn parse_file(self, source: &[u8]) -> Outcome<'_> {
+    /// As [`Self::parse`], for callers that show the faulty line.
+    ///
+    /// # Errors
+    ///
+    /// The tokens so far, which hold the one error and the text that it refers to.
+    #[inline]
+    pub fn parse_or_tokens(self, source: &str) -> ParseResult<'_> {
+        self.run(|lexer| lexer.lex(source))
+    }
+
+    /// The same for [`Self::parse_bytes`].
+    ///
+    /// # Errors
+    ///
+    /// As for [`Self::parse_or_tokens`].
+    pub fn parse_bytes_or_tokens(self, source: &[u8]) -> ParseResult<'_> {
         self.run(|lexer| lexer.lex_bytes(source))
     }
 
     pub(crate) fn with_lexer(lexer: Lexer) -> Self {
-        Self { lexer, ..Self::default() }
+        Self { lexer, warns: true, ..Self::default() }
     }
 
     /// Most sources are valid, so recovery comes second.
     #[inline]
-    pub(crate) fn run<'a>(self, lex: impl Fn(Lexer) -> Tokens<'a>) -> Outcome<'a> {
+    pub(crate) fn run<'a>(self, lex: impl Fn(Lexer) -> Tokens<'a>) -> ParseResult<'a> {
         self.parse_strictly(lex(self.lexer.for_parser())).or_else(|faulty| {
             if !self.lexer.recovers() || self.start != Start::Exec || faulty.refusal().is_some() {
                 return Err(faulty);
@@ -180,7 +203,7 @@ impl Parser {
         })
     }
 
-    fn parse_strictly(self, tokens: Tokens<'_>) -> Outcome<'_> {
+    fn parse_strictly(self, tokens: Tokens<'_>) -> ParseResult<'_> {
         let (tree, ..) = self.build(tokens)?;
         let is_checked = tree.tokens.dialect.parser_checks_features();
         match is_checked.then(|| tree.unknown_feature()).flatten() {
@@ -193,7 +216,7 @@ impl Parser {
     }
 
     #[cold]
-    fn parse_past(self, first: Error, tokens: Tokens<'_>) -> Outcome<'_> {
+    fn parse_past(self, first: Error, tokens: Tokens<'_>) -> ParseResult<'_> {
         // Without the index, each error would count the lines before it.
         _ = tokens.index_rows();
         let (mut tree, mut errors, omitted) = self.build(tokens)?;
@@ -208,7 +231,11 @@ impl Parser {
     fn build(self, tokens: Tokens<'_>) -> Result<(Tree<'_>, Vec<Error>, usize), Box<Tokens<'_>>> {
         match verdict::of(&tokens, rules::STARTS[self.start as usize], self.has_type_comments) {
             Ok(Parts { significant, records, len, errors, omitted }) => {
-                Ok((Tree { tokens, significant, records, len }, errors, omitted))
+                let mut tree = Tree { tokens, significant, records, len };
+                if self.warns {
+                    tree.tokens.add_warnings(warnings::of(&tree));
+                }
+                Ok((tree, errors, omitted))
             }
             Err(error) => Err(failure(tokens, *error)),
         }
@@ -216,7 +243,7 @@ impl Parser {
 }
 
 /// A tree, or the tokens, which hold the one error and the text that it refers to.
-pub(crate) type Outcome<'a> = Result<Tree<'a>, Box<Tokens<'a>>>;
+pub type ParseResult<'a> = Result<Tree<'a>, Box<Tokens<'a>>>;
 
 fn failure(mut tokens: Tokens<'_>, error: Error) -> Box<Tokens<'_>> {
     tokens.output.replace_errors(vec![error], 0);

@@ -35,7 +35,7 @@ impl Machine<'_> {
         let mut in_cases = indents.sum::<i32>() > 0;
         let is_at_line_start = self.at > first
             && matches!(self.significant.kind(self.at - 1), Kind::NEWLINE | Kind::DEDENT);
-        if !is_at_line_start && self.next != Kind::INDENT as u8 {
+        if !is_at_line_start {
             self.skip_line();
         }
         loop {
@@ -126,7 +126,7 @@ impl Machine<'_> {
     }
 
     fn skip_line(&mut self) {
-        while !self.is_at_block_end() {
+        while !self.is_at_block_end() && self.next != Kind::INDENT as u8 {
             self.advance();
             if self.significant.is(self.at - 1, Kind::NEWLINE) {
                 return;

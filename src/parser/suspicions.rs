@@ -29,7 +29,8 @@ pub(super) fn may_lack_comma(m: &mut Machine, start: Mark) -> Parsed {
     let has_follower =
         !matches!(m.significant.kind(m.at), Kind::COMMA | Kind::COLON | Kind::NEWLINE)
             && !m.significant.kind(m.at).is_closer();
-    require(has_follower && !(is_name && is_soft) && !is_prefix && !is_legacy_name(m, last))
+    let is_excused = is_name && is_soft || is_prefix || is_legacy_name(m, last);
+    require(has_follower && !is_excused)
 }
 
 /// What follows a name is searched for mistakes of its own, but not through a long row of names.

@@ -7,7 +7,7 @@ use crate::tree::node::Node;
 use crate::tree::record::children_backwards;
 use crate::tree::schema::symbols::{CmpOperator, ExprContext, UnaryOperator};
 use crate::tree::schema::{Field, NodeKind};
-use crate::tree::views::{Compare, ImportFrom, Subscript, View};
+use crate::tree::views::{Compare, Subscript, View};
 
 impl<'t> Validator<'t> {
     #[inline]
@@ -25,9 +25,6 @@ impl<'t> Validator<'t> {
                 (test.kind() == NodeKind::Tuple && test.record().size > 1)
                     .then_some((node, WarningKind::AssertsTuple))
             }
-            View::ImportFrom(it) if self.dialect.has_lazy_imports() => {
-                lazy_doubt(it).map(|kind| (node, kind))
-            }
             _ => None,
         };
         self.doubts.extend(doubt.map(|(node, kind)| (node.span(), kind)));
@@ -43,13 +40,6 @@ impl<'t> Validator<'t> {
         let is_callable = first.kind() == NodeKind::Lambda && node.kind() == NodeKind::Call;
         type_of(first).filter(|_| !is_callable).map(|name| (first, name))
     }
-}
-
-fn lazy_doubt(import: ImportFrom) -> Option<WarningKind> {
-    import.module().filter(|module| module == "lazy" && import.level() > 0)?;
-    let is_apart =
-        !import.text().starts_with("lazy") && !import.text().split("lazy").next()?.ends_with('.');
-    is_apart.then(|| WarningKind::LazyAfterDots(".".repeat(import.level() as usize)))
 }
 
 fn subscript_doubt<'t>(
