@@ -13,9 +13,10 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple, TypeVar
 
 from pylex import _native
+from pylex._native import CheckOptions as _CheckOptions
 from pylex._native import Options as _Options
 from pylex._native import Token, Tokens
-from pylex._options import DEFAULT_TARGET, Mode, Paths, Target
+from pylex._options import DEFAULT_TARGET, Mode, Paths, Stage, Target
 from pylex._options import files as _files
 from pylex._types import TokenType
 
@@ -87,17 +88,23 @@ def lex_paths(
 def check(
     source: str | bytes,
     *,
+    stage: Stage | None = None,
     mode: Mode = "full",
     target: Target = DEFAULT_TARGET,
     recover: bool = False,
 ) -> list[SyntaxError]:
-    """The first lexical error of a source, or all with `recover`. Grammar is not checked."""
-    return _native.check(source, _Options(mode, target, recover, errors_only=True))
+    """The error that `compile()` would raise, if any, or all errors with `recover`.
+
+    The stage "parse" stops where `ast.parse` does. "tokens", which the mode "tokenize" implies,
+    finds only lexical errors.
+    """
+    return _native.check(source, _CheckOptions(_Options(mode, target, recover), stage))
 
 
 def check_paths(
     paths: Paths,
     *,
+    stage: Stage | None = None,
     mode: Mode = "full",
     target: Target = DEFAULT_TARGET,
     recover: bool = False,
@@ -107,10 +114,11 @@ def check_paths(
     hidden: bool = False,
     no_ignore: bool = False,
 ) -> list[SyntaxError | OSError | MemoryError]:
-    """The errors of all that `lex_paths` would lex. Each has its `filename`."""
+    """What `check` finds in all that `lex_paths` would lex. Each has its `filename`."""
     files = _files(paths, include, exclude, hidden, no_ignore)
-    lexed = _native.PathIterator(files, _Options(mode, target, recover, errors_only=True), threads)
-    return [error for tokens in lexed for error in tokens.errors]
+    options = _CheckOptions(_Options(mode, target, recover), stage)
+    checked = _native.PathIterator.checking(files, options, threads)
+    return [error for result in checked for error in result.errors]
 
 
 def line_counts(

@@ -8,6 +8,7 @@ from pylex import _native
 from pylex._native import Files
 
 Mode = Literal["full", "parser", "tokenize"]
+Stage = Literal["tokens", "parse", "compile"]
 Target = Literal["3.12", "3.13", "3.14", "3.15"]
 DEFAULT_TARGET = cast(Target, _native.DEFAULT_TARGET)
 Path = str | os.PathLike[str]

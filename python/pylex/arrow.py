@@ -11,13 +11,14 @@ from collections.abc import Iterable
 from typing import Any, Protocol
 
 from pylex import _native
+from pylex._native import CheckOptions as _CheckOptions
 from pylex._native import Options as _Options
 from pylex._native import Scan
-from pylex._options import DEFAULT_TARGET, Mode, Paths, Target
+from pylex._options import DEFAULT_TARGET, Mode, Paths, Stage, Target
 from pylex._options import files as _files
 from pylex._options import strings as _strings
 
-__all__ = ["SCAN_COLUMNS", "TOKEN_COLUMNS", "Scan", "line_counts", "scan", "strip", "tokens"]
+__all__ = ["SCAN_COLUMNS", "TOKEN_COLUMNS", "Scan", "check", "line_counts", "scan", "strip", "tokens"]
 
 TOKEN_COLUMNS = ("type", "text", "start_row", "start_column", "end_row", "end_column", "keyword")
 """The default fields of a token. There are also `exact_type`, `start_byte` and `end_byte`."""
@@ -75,6 +76,23 @@ def tokens(
     """Structs of `tokens`, a list with the given fields, and `errors`."""
     options = _Options(mode, target, recover, type_comments=type_comments)
     return _native.column_tokens(sources, _strings(columns), options, threads)
+
+
+def check(
+    sources: ArrowArray | ArrowStream,
+    *,
+    stage: Stage | None = None,
+    mode: Mode = "full",
+    target: Target = DEFAULT_TARGET,
+    recover: bool = False,
+    threads: int | None = None,
+) -> ArrowStream:
+    """Structs of `valid` and `errors`, as `pylex.check` finds them.
+
+    `valid` is null for a source that pylex could not read.
+    """
+    options = _CheckOptions(_Options(mode, target, recover), stage)
+    return _native.column_check(sources, options, threads)
 
 
 def line_counts(

@@ -77,7 +77,10 @@ fn exception<'py>(
         return class.call1((message,));
     }
     let filename = path.map_or("<string>".as_ref(), Path::as_os_str);
-    class.call1((message, (filename, error.line, error.offset, text)))
+    class.call1((
+        message,
+        (filename, error.line, error.offset, text, error.end_line, error.end_offset),
+    ))
 }
 
 /// A `MemoryError`, or the `OSError` that the cause calls for. Each has its `filename`.

@@ -5,6 +5,7 @@ mod capi;
 mod errors;
 mod options;
 mod run;
+mod source;
 
 mod arrow;
 mod bulk;
@@ -17,13 +18,15 @@ mod _native {
     use pyo3::prelude::*;
 
     #[pymodule_export]
-    use crate::arrow::{Column, Scan, column_line_counts, column_strip, column_tokens};
+    use crate::arrow::{
+        Column, Scan, column_check, column_line_counts, column_strip, column_tokens,
+    };
     #[pymodule_export]
     use crate::bulk::{PathIterator, Token, Tokens, check, lex, strip};
     #[pymodule_export]
     use crate::dropin::{TokenIterator, generate_tokens, tokenize};
     #[pymodule_export]
-    use crate::options::{Files, Options};
+    use crate::options::{CheckOptions, Files, Options, ParseOptions};
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

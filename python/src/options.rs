@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::str::FromStr;
 
 use pylex::batch::{FileError, Walk};
-use pylex::{Lexer, Strip, UnknownName};
+use pylex::{Checker, Lexer, Parser, Strip, UnknownName};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
@@ -16,17 +16,37 @@ pub struct Options(pub Lexer);
 #[pymethods]
 impl Options {
     #[new]
-    #[pyo3(signature = (mode, target, recover, *, type_comments = false, errors_only = false))]
-    fn new(
-        mode: &str,
-        target: &str,
-        recover: bool,
-        type_comments: bool,
-        errors_only: bool,
-    ) -> PyResult<Self> {
+    #[pyo3(signature = (mode, target, recover, *, type_comments = false))]
+    fn new(mode: &str, target: &str, recover: bool, type_comments: bool) -> PyResult<Self> {
         let lexer = Lexer::new().mode(parse("mode", mode)?).target(parse("target", target)?);
-        let lexer = lexer.recover(recover).type_comments(type_comments).errors_only(errors_only);
+        let lexer = lexer.recover(recover).type_comments(type_comments);
         lexer.validated().map(Self).map_err(|error| PyValueError::new_err(error.to_string()))
+    }
+}
+
+#[pyclass(frozen, from_py_object, module = "pylex._native")]
+#[derive(Clone, Copy)]
+pub struct CheckOptions(pub Checker);
+
+#[pymethods]
+impl CheckOptions {
+    #[new]
+    fn new(options: Options, stage: Option<&str>) -> PyResult<Self> {
+        let checker = Checker::new(options.0, stage.map(|it| parse("stage", it)).transpose()?);
+        checker.map(Self).map_err(|error| PyValueError::new_err(error.to_string()))
+    }
+}
+
+#[pyclass(frozen, from_py_object, module = "pylex._native")]
+#[derive(Clone, Copy)]
+pub struct ParseOptions(pub Parser);
+
+#[pymethods]
+impl ParseOptions {
+    #[new]
+    fn new(mode: &str, target: &str, recover: bool, type_comments: bool) -> PyResult<Self> {
+        let parser = Parser::new().start(parse("mode", mode)?).target(parse("target", target)?);
+        Ok(Self(parser.recover(recover).type_comments(type_comments).warnings(true)))
     }
 }
 

@@ -35,9 +35,11 @@ allow(30)
 for source in (dense, junk):
     print(*(outcome(lambda: f(source)) for f in (pylex.lex, pylex.strip, pylex.line_counts)))
 print(outcome(lambda: lines.utf8), outcome(lambda: lines[0].text), outcome(lambda: lines[0].line))
-print(len(pylex.check(dense)), len(pylex.check(junk)))
+print(len(pylex.check(dense, stage="tokens")), len(pylex.check(junk)))
+print(outcome(lambda: pylex.check(dense)))
 """
     expected = ["MemoryError"] * 3 + ["SyntaxError"] * 3 + ["MemoryError"] * 3 + ["0", "1"]
+    expected += ["MemoryError"]
     assert run(code, tmp_path) == expected
 
 

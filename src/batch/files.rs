@@ -1,4 +1,4 @@
-//! Lexes files in parallel.
+//! Lexes, checks and parses files in parallel.
 
 use std::io;
 use std::num::NonZeroUsize;
@@ -7,10 +7,17 @@ use std::path::{Path, PathBuf};
 use super::load::{FileError, Loader, check_refusal};
 use super::pull::{InOrder, in_order};
 use super::walk::Walk;
+#[cfg(feature = "parser")]
+use crate::{Checker, ParseResult, Parser, Tree};
 use crate::{Lexer, Tokens};
 
-/// A file with its tokens and lexical errors, or why it could not be read.
-pub type LexedFile = Result<(PathBuf, Tokens<'static>), FileError>;
+/// What was made of a file, or why it could not be read.
+pub type FromFile<T> = Result<(PathBuf, T), FileError>;
+
+/// What a [`Walk`] finds.
+pub trait Found: Iterator<Item = Result<PathBuf, FileError>> + Send + 'static {}
+
+impl<I: Iterator<Item = Result<PathBuf, FileError>> + Send + 'static> Found for I {}
 
 impl Lexer {
     /// Lexes files, and the Python files of folders, on all cores. They come in order.
@@ -21,38 +28,92 @@ impl Lexer {
     pub fn lex_paths(
         self,
         paths: impl IntoIterator<Item: AsRef<Path>>,
-    ) -> io::Result<InOrder<LexedFile>> {
+    ) -> io::Result<InOrder<FromFile<Tokens<'static>>>> {
         let paths = Vec::from_iter(paths.into_iter().map(|path| path.as_ref().to_owned()));
         self.lex_files(Walk::default().files(paths)?, None)
     }
 
     /// As [`Self::lex_paths`], for what a [`Walk`] of your own finds, on `threads` threads.
+    /// A [refusal](crate::Error::is_refusal) counts as a file that could not be read.
     ///
     /// # Errors
     ///
     /// If the system gives no thread.
     pub fn lex_files(
         self,
-        files: impl Iterator<Item = Result<PathBuf, FileError>> + Send + 'static,
+        files: impl Found,
         threads: Option<NonZeroUsize>,
-    ) -> io::Result<InOrder<LexedFile>> {
-        in_order(files, threads, move |(): &mut (), file, outbox| {
-            let lexed = file.and_then(|path| self.lex_file(path));
-            let bytes = lexed.as_ref().map_or(0, |(_, it)| it.source().len() + 9 * it.len());
-            outbox.send(lexed, bytes);
+    ) -> io::Result<InOrder<FromFile<Tokens<'static>>>> {
+        map_files(files, threads, move |bytes| {
+            let tokens = self.lex_owned(bytes);
+            check_refusal(&tokens).map(|()| (weight(&tokens), tokens))
         })
     }
+}
 
-    /// Reads and lexes one file.
+#[cfg(feature = "parser")]
+impl Checker {
+    /// As [`Lexer::lex_files`]. The result of a file with no findings is empty.
     ///
     /// # Errors
     ///
-    /// If it cannot be read, which includes a [refusal](crate::Error::is_refusal).
-    pub fn lex_file(self, path: PathBuf) -> LexedFile {
-        let tokens = self.lex_owned(Loader::load_owned(&path)?);
-        match check_refusal(&tokens) {
-            Ok(()) => Ok((path, tokens)),
-            Err(cause) => Err(FileError { path, cause }),
-        }
+    /// If the system gives no thread.
+    pub fn check_files(
+        self,
+        files: impl Found,
+        threads: Option<NonZeroUsize>,
+    ) -> io::Result<InOrder<FromFile<Tokens<'static>>>> {
+        map_files(files, threads, move |bytes| {
+            let checked = self.check_bytes(&bytes);
+            check_refusal(&checked)?;
+            let is_clean = checked.errors().is_empty() && checked.warnings().is_empty();
+            let kept = if is_clean { Tokens::default() } else { checked.try_into_owned()? };
+            Ok((weight(&kept), kept))
+        })
     }
+}
+
+#[cfg(feature = "parser")]
+impl Parser {
+    /// As [`Lexer::lex_files`], with a tree for each file that parses.
+    ///
+    /// # Errors
+    ///
+    /// If the system gives no thread.
+    pub fn parse_files(
+        self,
+        files: impl Found,
+        threads: Option<NonZeroUsize>,
+    ) -> io::Result<InOrder<FromFile<ParseResult<'static>>>> {
+        map_files(files, threads, move |bytes| match self.parse_bytes_or_tokens(&bytes) {
+            Ok(tree) => {
+                let weight = weight(tree.tokens()) + tree.heap_size();
+                Ok((weight, Ok(Tree::try_into_owned(tree)?)))
+            }
+            Err(tokens) => {
+                check_refusal(&tokens)?;
+                Ok((weight(&tokens), Err(Box::new(tokens.try_into_owned()?))))
+            }
+        })
+    }
+}
+
+fn weight(tokens: &Tokens) -> usize {
+    tokens.source().len() + 9 * tokens.len()
+}
+
+/// With each result, `work` gives the bytes that it holds.
+fn map_files<T: Send + 'static>(
+    files: impl Found,
+    threads: Option<NonZeroUsize>,
+    work: impl Fn(Vec<u8>) -> io::Result<(usize, T)> + Send + Sync + 'static,
+) -> io::Result<InOrder<FromFile<T>>> {
+    in_order(files, threads, move |(): &mut (), file, outbox| {
+        let made = file.and_then(|path| match work(Loader::load_owned(&path)?) {
+            Ok(made) => Ok((path, made)),
+            Err(cause) => Err(FileError { path, cause }),
+        });
+        let weight = made.as_ref().map_or(0, |(_, made)| made.0);
+        outbox.send(made.map(|(path, made)| (path, made.1)), weight);
+    })
 }

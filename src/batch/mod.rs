@@ -40,7 +40,7 @@ mod ordered;
 mod pull;
 mod walk;
 
-pub use files::LexedFile;
+pub use files::{Found, FromFile};
 #[cfg(feature = "cli")]
 pub(crate) use load::check_refusal;
 pub use load::{FileError, Loader};

@@ -3,11 +3,12 @@
 mod export;
 mod functions;
 mod request;
+mod rows;
 mod scan;
 mod sources;
 mod token_columns;
 mod token_rows;
 
 pub use self::export::Column;
-pub use self::functions::{column_line_counts, column_strip, column_tokens};
+pub use self::functions::{column_check, column_line_counts, column_strip, column_tokens};
 pub use self::scan::Scan;

@@ -13,6 +13,8 @@ use pylex::{Lexer, OutOfMemory, Tokens};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 
+use crate::source::Source;
+
 /// The most bytes of one source. Its text and its tokens then fit Arrow's 32-bit offsets.
 const MAX_SOURCE_LEN: usize = 1 << 30;
 
@@ -151,24 +153,37 @@ impl From<&FileError> for Refusal {
     }
 }
 
-/// Besides what the lexer refuses, it fails on a string that is not UTF-8 or too long for a row.
-pub fn lex_row(source: &[u8], form: Form, lexer: Lexer) -> Result<Tokens<'_>, Refusal> {
-    let invalid = |message| Refusal { class: "ValueError", message };
-    let within_limit = |len| match len {
+/// Fails on a string that is not UTF-8, and on a source that is too long for a row.
+pub fn read_row(source: &[u8], form: Form) -> Result<Source<'_>, Refusal> {
+    within_limit(source.len())?;
+    match form {
+        Form::Binary => Ok(Source::Bytes(source)),
+        Form::Text => simdutf8::compat::from_utf8(source).map(Source::Text).map_err(invalid),
+    }
+}
+
+/// Fails if the source was refused, or has grown too long in decoding.
+pub fn admit(tokens: &Tokens) -> Result<(), Refusal> {
+    match tokens.refusal() {
+        Some(error) => Err(Refusal { class: error.class.name(), message: error.kind.to_string() }),
+        None => within_limit(tokens.source().len()),
+    }
+}
+
+pub fn lex_row(source: Source<'_>, lexer: Lexer) -> Result<Tokens<'_>, Refusal> {
+    let tokens = source.lex(lexer);
+    admit(&tokens).map(|()| tokens)
+}
+
+fn within_limit(len: usize) -> Result<(), Refusal> {
+    match len {
         ..=MAX_SOURCE_LEN => Ok(()),
         _ => Err(invalid(format!(
             "source is larger than the limit of {MAX_SOURCE_LEN} bytes for Arrow"
         ))),
-    };
-    within_limit(source.len())?;
-    let tokens = match form {
-        Form::Binary => lexer.lex_bytes(source),
-        Form::Text => {
-            lexer.lex(simdutf8::compat::from_utf8(source).map_err(|it| invalid(it.to_string()))?)
-        }
-    };
-    match tokens.refusal() {
-        Some(error) => Err(Refusal { class: error.class.name(), message: error.kind.to_string() }),
-        None => within_limit(tokens.source().len()).map(|()| tokens),
     }
+}
+
+fn invalid(cause: impl ToString) -> Refusal {
+    Refusal { class: "ValueError", message: cause.to_string() }
 }

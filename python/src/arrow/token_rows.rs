@@ -11,7 +11,7 @@ use pylex::batch::{FileError, Loader};
 use pylex::{Lexer, Position};
 use pyo3::prelude::*;
 
-use super::sources::{Form, OMITTED, Refusal, lex_row};
+use super::sources::{Form, OMITTED, Refusal, lex_row, read_row};
 use super::token_columns::{Attribute, TokenColumns, check_distinct, structs};
 use crate::errors::omission;
 
@@ -90,7 +90,7 @@ impl<'a> TokenRows<'a> {
     }
 
     fn add_tokens(&mut self, bytes: &[u8], lexer: Lexer) -> Result<Vec<ErrorRow>, Refusal> {
-        let tokens = lex_row(bytes, Form::Binary, lexer)?;
+        let tokens = lex_row(read_row(bytes, Form::Binary)?, lexer)?;
         self.tokens.extend(&tokens)?;
         let errors = tokens.errors().iter().map(|error| ErrorRow {
             text: format!("{}: {}", error.class, error.kind),

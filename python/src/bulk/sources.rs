@@ -1,49 +1,12 @@
 //! The functions that take one source.
 
-use pylex::Lexer;
-use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
-use pyo3::types::{PyBytes, PyString};
+use pyo3::types::PyString;
 
 use super::tokens::{Tokens, bytes_of};
 use crate::errors::{exceptions, no_memory, stopping_error};
-use crate::options::{Options, strip_choice};
-
-/// A `str` or a `bytes`. Both are immutable, so they can be read without the GIL.
-#[derive(Clone, Copy)]
-enum Source<'a> {
-    Text(&'a str),
-    Bytes(&'a [u8]),
-}
-
-impl<'a> Source<'a> {
-    fn of(object: &'a Bound<PyAny>) -> PyResult<Self> {
-        if let Ok(text) = object.cast::<PyString>() {
-            return text.to_str().map(Self::Text);
-        }
-        match object.cast::<PyBytes>() {
-            Ok(bytes) => Ok(Self::Bytes(bytes.as_bytes())),
-            Err(_) => Err(PyTypeError::new_err(format!(
-                "source must be str or bytes, not {}",
-                object.get_type().name()?
-            ))),
-        }
-    }
-
-    fn bytes(self) -> &'a [u8] {
-        match self {
-            Self::Text(text) => text.as_bytes(),
-            Self::Bytes(bytes) => bytes,
-        }
-    }
-
-    fn lex(self, lexer: Lexer) -> pylex::Tokens<'a> {
-        match self {
-            Self::Text(text) => lexer.lex(text),
-            Self::Bytes(bytes) => lexer.lex_bytes(bytes),
-        }
-    }
-}
+use crate::options::{CheckOptions, Options, strip_choice};
+use crate::source::Source;
 
 #[pyfunction]
 pub fn lex(source: &Bound<PyAny>, options: Options) -> PyResult<Tokens> {
@@ -62,10 +25,10 @@ pub fn lex(source: &Bound<PyAny>, options: Options) -> PyResult<Tokens> {
 #[pyfunction]
 pub fn check<'py>(
     source: &Bound<'py, PyAny>,
-    options: Options,
+    options: CheckOptions,
 ) -> PyResult<Vec<Bound<'py, PyAny>>> {
     let (py, source) = (source.py(), Source::of(source)?);
-    let tokens = py.detach(|| source.lex(options.0));
+    let tokens = py.detach(|| source.check(options.0));
     match tokens.refusal() {
         Some(_) => Err(stopping_error(py, &tokens, None)),
         None => exceptions(py, &tokens, None),

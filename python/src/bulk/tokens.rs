@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use pylex::Kind;
-use pylex::batch::{FileError, LexedFile};
+use pylex::batch::{FileError, FromFile};
 use pyo3::exceptions::{PyIndexError, PyOverflowError, PySyntaxWarning};
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyList, PyMemoryView, PySlice};
@@ -47,7 +47,7 @@ impl Tokens {
         Self { lexed: Arc::new(Lexed::new(tokens)), file: None, kinds, utf8, errors, warnings }
     }
 
-    pub fn of_file(file: LexedFile) -> Self {
+    pub fn of_file(file: FromFile<pylex::Tokens<'static>>) -> Self {
         let (tokens, file) = match file {
             Ok((path, tokens)) => (tokens, Ok(path)),
             Err(error) => (pylex::Tokens::default(), Err(error)),
