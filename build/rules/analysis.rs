@@ -70,7 +70,9 @@ impl<'a> Analysis<'a> {
                 Item::Recovering(_) => {
                     First { tokens: self.rules.within_block, may_be_empty: false }
                 }
-                Item::Label(_, item) | Item::Lookahead { item, is_wanted: true } => {
+                Item::Label(_, item)
+                | Item::Mending(item)
+                | Item::Lookahead { item, is_wanted: true } => {
                     self.first_within(std::slice::from_ref(item), depth)?
                 }
                 _ => EMPTY,
@@ -120,6 +122,7 @@ impl<'a> Analysis<'a> {
                 Some(rule) if *continues => self.after_any(&rule.alternatives, before),
                 _ => sum(before, self.counts.get(rule.as_str()).copied().unwrap_or(ONE)),
             },
+            Item::Mending(call) => self.after(call, before),
             Item::Recovering(_) => sum(before, ONE | MANY),
             Item::Choice(each) | Item::Try(each) => self.after_any(each, before),
             Item::Optional(each) => before | self.after_any(each, before),

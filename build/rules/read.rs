@@ -120,6 +120,10 @@ impl Reader<'_> {
                 let rule = Item::Recovering(self.words.name()?.into());
                 self.words.expect(")").map(|()| rule)?
             }
+            "mending" if self.words.take_if("(") => {
+                let call = Item::Mending(self.primary()?.into());
+                self.words.expect(")").map(|()| call)?
+            }
             "<<" => Item::Rewind,
             "<" => Item::Blame("from_next"),
             ">" => Item::Blame("to_previous"),

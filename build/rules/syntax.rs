@@ -85,6 +85,8 @@ pub enum Item {
     Restart,
     Check(String),
     Recovering(String),
+    /// Of a call.
+    Mending(Box<Item>),
     /// The rest only explain a failure.
     Blame(&'static str),
     Rewind,

@@ -185,6 +185,10 @@ impl<'a> Writer<'a> {
                 self.call(rule, false, place.line)?;
                 format!("m.recovering(rule_{rule}, explain_{rule})?;")
             }
+            Item::Mending(call) => match &**call {
+                Item::Call { rule, .. } => format!("m.mending(rule_{rule}, explain_{rule})?;"),
+                _ => return Err((place.line, "only a rule can be mended".into())),
+            },
             Item::Choice(alternatives) => self.choice(alternatives, None, place)?,
             Item::Optional(alternatives) => self.choice(alternatives, Some(""), place)?,
             Item::Repeat { each, min: 0 } => {

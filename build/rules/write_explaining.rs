@@ -122,6 +122,7 @@ impl<'a> Writer<'a> {
             }
             Item::Try(tried) => self.choice(tried, None, place)?,
             Item::Probe(tried) => self.choice(tried, Some("{}"), place)? + &fail,
+            Item::Mending(call) => self.sequence(std::slice::from_ref(call), place)?,
             Item::Recovering(_) => format!("if m.skip_statement().is_err() {{ {fail} }}"),
             Item::Lookahead { item, is_wanted } if !self.is_short(item) => {
                 let Item::Choice(tried) = &**item else {

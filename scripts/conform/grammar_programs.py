@@ -22,7 +22,7 @@ SAMPLES = {
 # Once a program is long enough, each of these is a name.
 NESTING = ("expression", "disjunction", "bitwise_or", "primary", "atom", "closed_pattern")
 IGNORED = re.compile(
-    r"#.*|`.*`|\{\w+\}|@\w+|\w+->\w+|\w+=\^|\w+=|\$|[\d.]*\d\.\.|\.\.(?=\w)|\b(try|recovering)(?=\()"
+    r"#.*|`.*`|\{\w+\}|@\w+|\w+->\w+|\w+=\^|\w+=|\$|[\d.]*\d\.\.|\.\.(?=\w)|\b(try|recovering|mending)(?=\()"
 )
 # What marks an alternative that only explains a failure.
 EXPLAINING = ("?", "probe")

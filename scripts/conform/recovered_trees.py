@@ -54,7 +54,9 @@ def dumped_statements(dump: str) -> Iterator[tuple[str, int]]:
 
 def other_statements(text: str, broken: str) -> Iterator[tuple[str, int]]:
     before, after = text.split("\n"), broken.split("\n")
-    row = next(n for n, (old, new) in enumerate(zip(before, [*after, None], strict=False), 1) if old != new)
+    row = next(
+        n for n, (old, new) in enumerate(zip(before, [*after, None], strict=False), 1) if old != new
+    )
     for node in ast.walk(ast.parse(text)):
         if isinstance(node, ast.stmt):
             first = min(part.lineno for part in [node, *getattr(node, "decorator_list", [])])
@@ -72,7 +74,16 @@ def main() -> int:
     args = parser.parse_args()
     warnings.simplefilter("ignore")
     target = "{}.{}".format(*sys.version_info)
-    command = [args.binary, "ast", "-a", "-i1", "--no-type-comments", "--recover", "--python", target]
+    command = [
+        args.binary,
+        "ast",
+        "-a",
+        "-i1",
+        "--no-type-comments",
+        "--recover",
+        "--python",
+        target,
+    ]
     sums: Counter[str] = Counter()
     slips = damaged(list(read(args.folders)), random.Random(args.seed))
     for _, (name, text, broken) in zip(range(args.count), slips, strict=False):

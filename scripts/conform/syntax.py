@@ -118,7 +118,11 @@ def facts(error: SyntaxError, case: Case) -> dict[str, Any]:
     places = {"line": error.lineno}
     if case.source.isascii():
         places |= {"offset": error.offset}
-        if (error.end_lineno, error.end_offset) > (error.lineno, error.offset) if error.end_offset else False:
+        if (
+            (error.end_lineno, error.end_offset) > (error.lineno, error.offset)
+            if error.end_offset
+            else False
+        ):
             places |= {"end_line": error.end_lineno, "end_offset": error.end_offset}
     return known | {key: value for key, value in places.items() if (value or 0) > 0}
 
@@ -167,7 +171,9 @@ def main() -> int:
     total: Counter[str] = Counter()
     wrong: Counter[str] = Counter()
     for batch in itertools.batched(cases, 1000):  # noqa: B911
-        for what, is_equal, description in compare(args.binary, args.stage, list(batch), bool(args.generate)):
+        for what, is_equal, description in compare(
+            args.binary, args.stage, list(batch), bool(args.generate)
+        ):
             total[what] += 1
             wrong[what] += not is_equal
             if not is_equal and what in args.show and wrong[what] <= 200:

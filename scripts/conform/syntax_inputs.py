@@ -21,7 +21,9 @@ del pass break global nonlocal match case type print _ lazy | / or t'{x}' < > wh
 
 ABOUT_ERRORS = re.compile(r"Syntax(Error|Warning)|syntax_(error|warning)|check_error|self\.check\b")
 # The tests quote messages too, which would be easy to agree on.
-PROSE = re.compile(r"(?!(async|from|for|not|with|lazy|class|del) )[\w-]+:? (?!(if|in|is|or|and) )\w+ \w")
+PROSE = re.compile(
+    r"(?!(async|from|for|not|with|lazy|class|del) )[\w-]+:? (?!(if|in|is|or|and) )\w+ \w"
+)
 
 
 class Case(NamedTuple):

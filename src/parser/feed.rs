@@ -80,7 +80,8 @@ fn with_type_comments(
 fn drop_faulty_trivia(tokens: &Tokens, significant: &mut Significant) {
     let mut kept = 0;
     for token in 0..significant.codes.len() {
-        let is_trivia = || matches!(significant.text(tokens, token).trim_ascii().as_bytes(), [] | [b'#', ..]);
+        let is_trivia =
+            || matches!(significant.text(tokens, token).trim_ascii().as_bytes(), [] | [b'#', ..]);
         if !(significant.is(token, Kind::ERRORTOKEN) && is_trivia()) {
             significant.codes[kept] = significant.codes[token];
             significant.indices[kept] = significant.indices[token];

@@ -1,5 +1,6 @@
 //! What becomes of a statement that has failed: the end of the parse or, with recovery, an Error node.
 
+use super::checks::require;
 use super::machine::{Failed, Machine, Parsed, Rule, Saved};
 use crate::language::error::{ErrorKind, MAX_ERRORS};
 use crate::language::keyword::Word;
@@ -16,6 +17,19 @@ impl Machine<'_> {
     pub fn recovering(&mut self, statement: Rule, twin: Rule) -> Parsed {
         let start = self.save();
         statement(self, start.mark).or_else(|Failed| self.recover(start, statement, twin))
+    }
+
+    #[inline]
+    pub fn mending(&mut self, line: Rule, twin: Rule) -> Parsed {
+        let start = self.save();
+        line(self, start.mark).or_else(|Failed| {
+            require(self.tokens.dialect.recovers)?;
+            self.note_error(start, twin)?;
+            self.keep_statements(start);
+            self.skip_line();
+            self.label_all(start.mark, Field::Body);
+            self.end_node(start.mark, NodeKind::Error)
+        })
     }
 
     #[cold]
@@ -64,7 +78,7 @@ impl Machine<'_> {
     }
 
     /// Fails if the parse is to end.
-    pub fn note_error(&mut self, start: Saved, twin: Rule) -> Parsed {
+    fn note_error(&mut self, start: Saved, twin: Rule) -> Parsed {
         let (at, recovers) = (self.at, self.tokens.dialect.recovers);
         let is_spoiled = recovers && self.has_lexical_fault(start);
         let is_wanted = self.diagnosis.errors.len() < MAX_ERRORS;
