@@ -76,6 +76,7 @@ pub use {
     language::compile_error::{CompileError, Construct, Enclosure},
     language::grammar_error::{GrammarError, LiteralError, Mistake},
     parser::{ParseResult, Parser, Start, parse},
+    tools::{Definition, Imported, Outline},
     tree::Tree,
     tree::node::Node,
 };

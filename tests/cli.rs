@@ -336,3 +336,24 @@ fn carets_underline_the_whole_range() {
 ";
     assert_eq!(pipe("check -", "x = [a + 1\n\n     b, c]\n").stdout, want);
 }
+
+#[test]
+fn outline_lists_what_parses() {
+    let source = "import a.b as c\nclass D:\n @e(1)\n async def f(s):\n  'G.'\n  print 1\n  from .. import h\n";
+    let rows = "\
+<stdin>:1: import a.b as c
+<stdin>:2: class D
+<stdin>:4: async def D.f
+<stdin>:7: from .. import h  # in D.f
+";
+    let [strict, recovered] = ["", "--recover"].map(|it| pipe(&format!("outline {it} -"), source));
+    assert_eq!((strict.status, &*strict.stdout, &*recovered.stdout), (1, "", rows));
+    assert!(strict.stderr.contains("Missing parentheses") && strict.stderr == recovered.stderr);
+
+    let record = &pipe("outline --recover --format jsonl -", source).records()[0];
+    let want = json!({
+        "kind": "async def", "name": "f", "qualified_name": "D.f", "decorators": ["e(1)"],
+        "docstring": "G.", "line": 4, "end_line": 7, "span": [33, source.len() - 1], "parent": "D",
+    });
+    assert_eq!((&record["definitions"][1], &record["errors"][0]["line"]), (&want, &json!(6)));
+}

@@ -22,6 +22,7 @@ Examples:
   pylex tokens --kind COMMENT src     List all comments under src
   pylex check .                       Find the files of a project that do not compile
   pylex ast app.py                    Print the syntax tree of a file
+  pylex outline src                   List imports, classes and functions
   pylex stats .                       Count its code, comment and docstring lines
   pylex strip --docstrings app.py     Print a file without comments and docstrings
 
@@ -59,6 +60,12 @@ Examples:
   pylex ast -a app.py
   echo 'a + 1' | pylex ast -m eval --python 3.12")]
     Ast(AstArgs),
+    /// List the imports, classes and functions of files
+    #[command(after_help = "\
+Examples:
+  pylex outline app.py
+  pylex outline --format jsonl --recover src")]
+    Outline(OutlineArgs),
     /// Count files, tokens, and lines of code, comment, docstring and blank
     #[command(after_help = "\
 Examples:
@@ -152,6 +159,23 @@ pub(super) struct AstArgs {
     pub recover: bool,
     #[command(flatten)]
     pub version: Version,
+}
+
+#[derive(Args)]
+pub(super) struct OutlineArgs {
+    /// Files, folders, or - for standard input
+    #[arg(value_name = "PATH", required = true)]
+    pub paths: Vec<PathBuf>,
+    /// How to print; jsonl adds decorators, docstrings and spans
+    #[arg(long, value_enum, default_value_t)]
+    pub format: Format,
+    /// Outline what parses of a faulty file
+    #[arg(long)]
+    pub recover: bool,
+    #[command(flatten)]
+    pub version: Version,
+    #[command(flatten)]
+    pub files: Files,
 }
 
 #[derive(Args)]

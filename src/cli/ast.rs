@@ -7,12 +7,15 @@ use super::args::AstArgs;
 use super::job::Job;
 use super::session::for_each;
 use super::tally::Status;
+use crate::MAX_ERRORS;
 
 pub(super) fn run(args: &AstArgs) -> io::Result<Status> {
     let parser = args.version.parser().start(args.mode).type_comments(!args.no_type_comments);
     let parser = parser.recover(args.recover);
     let tally = for_each(iter::once(Ok(args.path.clone())), None, |job, loader| {
-        job.parse(loader, parser, |job, tree| {
+        job.parse(loader, parser, |job, tokens, tree| {
+            job.complain(tokens, MAX_ERRORS);
+            let Some(tree) = tree else { return };
             let dump = tree.root().dump().include_attributes(args.include_attributes);
             // As in Python, a negative number of spaces is none.
             let dump = dump.show_empty(args.show_empty).indent(args.indent.max(0) as usize);

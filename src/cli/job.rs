@@ -94,22 +94,17 @@ impl<'a, 'q, 'd> Job<'a, 'q, 'd> {
         });
     }
 
-    /// Calls `take` with the tree of the whole input, if it has one, and prints its errors.
+    /// Calls `take` with the tokens of the whole input, and its tree if it has one.
     pub fn parse(
         &mut self,
         loader: &mut Loader,
         parser: Parser,
-        take: impl FnOnce(&mut Self, &Tree),
+        take: impl FnOnce(&mut Self, &Tokens, Option<&Tree>),
     ) {
         self.read(loader, |job, bytes| {
             let parsed = parser.parse_bytes_or_tokens(bytes);
             let tokens = parsed.as_ref().map_or_else(|tokens| &**tokens, Tree::tokens);
-            job.count(tokens, true)?;
-            if let Ok(tree) = &parsed {
-                take(job, tree);
-            }
-            job.complain(tokens, MAX_ERRORS);
-            Ok(())
+            job.count(tokens, true).map(|()| take(job, tokens, parsed.as_ref().ok()))
         });
     }
 

@@ -9,6 +9,7 @@ mod finding;
 mod job;
 mod json;
 mod numbers;
+mod outline;
 mod session;
 mod stats;
 mod strip;
@@ -57,6 +58,7 @@ fn execute(command: Command) -> io::Result<Status> {
         Command::Tokens(args) => tokens::run(args),
         Command::Check(args) => check::run(args),
         Command::Ast(args) => ast::run(&args),
+        Command::Outline(args) => outline::run(args),
         Command::Stats(args) => stats::run(args),
         Command::Strip(args) => strip::run(&args),
         Command::Completions { shell } => {

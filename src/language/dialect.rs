@@ -97,6 +97,8 @@ switches! { it:
     folds_before_warning = it.target <= Target::Py313;
     /// Errors say "parameter" where earlier ones say "argument".
     says_parameter = it.target >= Target::Py315;
+    /// Any white space indents a docstring, and not only spaces and tabs.
+    indents_docstrings_with_any_blank = it.target <= Target::Py312;
     /// `ast.dump` leaves out empty lists.
     dump_hides_empty_lists = it.target >= Target::Py313;
     /// It leaves out `ctx=Load()` with them.

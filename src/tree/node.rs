@@ -59,6 +59,18 @@ impl<'t> Node<'t> {
         (self.index + 1 < self.tree.records.len()).then_some(self.record().field)
     }
 
+    /// A number for keeping a table of nodes. It grows in the order of [`Self::nodes`], with gaps.
+    #[inline]
+    pub fn id(self) -> usize {
+        self.index
+    }
+
+    /// The numbers that it and the nodes below it can have.
+    #[inline]
+    pub fn ids(self) -> Range<usize> {
+        self.index + 1 - self.record().size as usize..self.index + 1
+    }
+
     /// The tree that it belongs to.
     #[inline]
     pub fn tree(self) -> &'t Tree<'t> {
@@ -152,8 +164,8 @@ impl<'t> Node<'t> {
         self,
         is_wanted: impl Fn(&Record) -> bool + Clone,
     ) -> impl DoubleEndedIterator<Item = Node<'t>> + Clone {
-        let first = self.index + 1 - self.record().size as usize;
-        let records = self.tree.records[first..=self.index].iter().enumerate();
+        let first = self.ids().start;
+        let records = self.tree.records[self.ids()].iter().enumerate();
         records.filter(move |it| is_wanted(it.1)).map(move |it| Node::at(self.tree, first + it.0))
     }
 

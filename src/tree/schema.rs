@@ -79,6 +79,17 @@ impl Field {
 }
 
 impl Symbol {
+    /// Each of them, in the order of [`Self::index`].
+    pub fn all() -> impl Iterator<Item = Symbol> {
+        (0..SYMBOL_NAMES.len() as u8).map(Symbol)
+    }
+
+    /// A number for keeping a table of symbols.
+    #[inline]
+    pub fn index(self) -> usize {
+        self.0.into()
+    }
+
     /// The name of the class in Python.
     pub fn name(self) -> &'static str {
         SYMBOL_NAMES[usize::from(self.0)]
