@@ -1,7 +1,8 @@
-"""A fast Python lexer that gives exactly CPython's tokens and errors.
+"""A fast Python lexer and parser that gives exactly CPython's tokens, trees and errors.
 
-This module is the bulk API, which releases the GIL and makes no object for a token until one is
-asked for. `pylex.tokenize` replaces the standard module, and `pylex.arrow` gives Arrow columns.
+This module is the bulk API, which releases the GIL and makes no object for a token or a node until
+one is asked for. `pylex.tokenize` and `pylex.ast` replace the standard modules, and `pylex.arrow`
+gives Arrow columns.
 
 >>> import pylex
 >>> tokens = pylex.lex("total = 1  # one\\n")
@@ -15,22 +16,32 @@ from typing import NamedTuple, TypeVar
 from pylex import _native
 from pylex._native import CheckOptions as _CheckOptions
 from pylex._native import Options as _Options
-from pylex._native import Token, Tokens
-from pylex._options import DEFAULT_TARGET, Mode, Paths, Stage, Target
+from pylex._native import ParseOptions as _ParseOptions
+from pylex._native import Token, Tokens, Tree
+from pylex._nodes import Definition, ErrorNode, Import, Outline
+from pylex._options import DEFAULT_TARGET, Mode, Paths, Stage, Start, Target
+from pylex._options import RUNNING_TARGET as _RUNNING_TARGET
 from pylex._options import files as _files
 from pylex._types import TokenType
 
 __all__ = [
     "DEFAULT_TARGET",
+    "Definition",
+    "ErrorNode",
+    "Import",
     "LineCounts",
+    "Outline",
     "Token",
     "TokenType",
     "Tokens",
+    "Tree",
     "check",
     "check_paths",
     "lex",
     "lex_paths",
     "line_counts",
+    "parse",
+    "parse_paths",
     "strip",
 ]
 __version__ = _native.VERSION
@@ -83,6 +94,43 @@ def lex_paths(
     files = _files(paths, include, exclude, hidden, no_ignore)
     options = _Options(mode, target, recover, type_comments=type_comments)
     return _native.PathIterator(files, options, threads)
+
+
+def parse(
+    source: str | bytes,
+    *,
+    mode: Start = "exec",
+    target: Target = _RUNNING_TARGET,
+    recover: bool = False,
+    type_comments: bool = False,
+) -> Tree:
+    """Parse text, or the bytes of a file, for the running interpreter's version by default.
+
+    Raises SyntaxError as `ast.parse` does. With `recover`, a faulty statement of a module becomes
+    an `ErrorNode` instead, and `Tree.errors` has the errors.
+    """
+    return _native.parse(source, _ParseOptions(mode, target, recover, type_comments))
+
+
+def parse_paths(
+    paths: Paths,
+    *,
+    target: Target = _RUNNING_TARGET,
+    recover: bool = False,
+    type_comments: bool = False,
+    threads: int | None = None,
+    include: Iterable[str] = (),
+    exclude: Iterable[str] = (),
+    hidden: bool = False,
+    no_ignore: bool = False,
+) -> Iterator[Tree]:
+    """Parse all that `lex_paths` would lex, in parallel. Yields each file's tree in order.
+
+    A file that is faulty or cannot be read has its `errors`, and raises when asked for nodes.
+    """
+    files = _files(paths, include, exclude, hidden, no_ignore)
+    options = _ParseOptions("exec", target, recover, type_comments)
+    return _native.TreeIterator(files, options, threads)
 
 
 def check(

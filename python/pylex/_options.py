@@ -1,6 +1,7 @@
 """The options that the bulk API and `pylex.arrow` share."""
 
 import os
+import sys
 from collections.abc import Iterable
 from typing import Literal, cast
 
@@ -11,6 +12,9 @@ Mode = Literal["full", "parser", "tokenize"]
 Stage = Literal["tokens", "parse", "compile"]
 Target = Literal["3.12", "3.13", "3.14", "3.15"]
 DEFAULT_TARGET = cast(Target, _native.DEFAULT_TARGET)
+# The nearest to the interpreter, whose classes a tree is made of.
+RUNNING_TARGET = cast(Target, f"3.{min(max(sys.version_info.minor, 12), 15)}")
+Start = Literal["exec", "eval", "single", "func_type"]
 Path = str | os.PathLike[str]
 Paths = Path | Iterable[Path]
 

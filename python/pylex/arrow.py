@@ -13,12 +13,23 @@ from typing import Any, Protocol
 from pylex import _native
 from pylex._native import CheckOptions as _CheckOptions
 from pylex._native import Options as _Options
+from pylex._native import ParseOptions as _ParseOptions
 from pylex._native import Scan
 from pylex._options import DEFAULT_TARGET, Mode, Paths, Stage, Target
 from pylex._options import files as _files
 from pylex._options import strings as _strings
 
-__all__ = ["SCAN_COLUMNS", "TOKEN_COLUMNS", "Scan", "check", "line_counts", "scan", "strip", "tokens"]
+__all__ = [
+    "SCAN_COLUMNS",
+    "TOKEN_COLUMNS",
+    "Scan",
+    "check",
+    "line_counts",
+    "outline",
+    "scan",
+    "strip",
+    "tokens",
+]
 
 TOKEN_COLUMNS = ("type", "text", "start_row", "start_column", "end_row", "end_column", "keyword")
 """The default fields of a token. There are also `exact_type`, `start_byte` and `end_byte`."""
@@ -93,6 +104,20 @@ def check(
     """
     options = _CheckOptions(_Options(mode, target, recover), stage)
     return _native.column_check(sources, options, threads)
+
+
+def outline(
+    sources: ArrowArray | ArrowStream,
+    *,
+    target: Target = DEFAULT_TARGET,
+    recover: bool = False,
+    threads: int | None = None,
+) -> ArrowStream:
+    """Structs of `imports` and `definitions`, which are lists of structs, and `errors`.
+
+    The lists of a faulty source are null, unless `recover` is set.
+    """
+    return _native.column_outline(sources, _ParseOptions("exec", target, recover, False), threads)
 
 
 def line_counts(

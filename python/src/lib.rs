@@ -11,6 +11,8 @@ mod arrow;
 mod bulk;
 mod dropin;
 
+mod trees;
+
 #[pyo3::pymodule(gil_used = true)]
 mod _native {
     use std::ffi::OsString;
@@ -19,7 +21,7 @@ mod _native {
 
     #[pymodule_export]
     use crate::arrow::{
-        Column, Scan, column_check, column_line_counts, column_strip, column_tokens,
+        Column, Scan, column_check, column_line_counts, column_outline, column_strip, column_tokens,
     };
     #[pymodule_export]
     use crate::bulk::{PathIterator, Token, Tokens, check, lex, strip};
@@ -27,6 +29,8 @@ mod _native {
     use crate::dropin::{TokenIterator, generate_tokens, tokenize};
     #[pymodule_export]
     use crate::options::{CheckOptions, Files, Options, ParseOptions};
+    #[pymodule_export]
+    use crate::trees::{Tree, TreeIterator, parse, parse_to_ast};
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

@@ -33,6 +33,11 @@ impl<'a> Source<'a> {
         }
     }
 
+    /// A short source keeps the GIL, since getting it back can take far longer than the work.
+    pub fn without_gil<T: Send>(self, py: Python, work: impl FnOnce() -> T + Send) -> T {
+        if self.bytes().len() < 1 << 12 { work() } else { py.detach(work) }
+    }
+
     pub fn lex(self, lexer: Lexer) -> pylex::Tokens<'a> {
         match self {
             Self::Text(text) => lexer.lex(text),

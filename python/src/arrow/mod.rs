@@ -2,6 +2,7 @@
 
 mod export;
 mod functions;
+mod outline;
 mod request;
 mod rows;
 mod scan;
@@ -11,4 +12,5 @@ mod token_rows;
 
 pub use self::export::Column;
 pub use self::functions::{column_check, column_line_counts, column_strip, column_tokens};
+pub use self::outline::column_outline;
 pub use self::scan::Scan;

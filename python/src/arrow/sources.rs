@@ -184,6 +184,6 @@ fn within_limit(len: usize) -> Result<(), Refusal> {
     }
 }
 
-fn invalid(cause: impl ToString) -> Refusal {
+pub fn invalid(cause: impl ToString) -> Refusal {
     Refusal { class: "ValueError", message: cause.to_string() }
 }

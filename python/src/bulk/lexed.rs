@@ -1,8 +1,8 @@
 //! What a `Tokens` shares with its `Token`s and buffers. It holds no object that can form a cycle.
 
 use std::collections::HashMap;
-use std::ops::Range;
-use std::sync::{Mutex, PoisonError};
+use std::ops::{Deref, Range};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use pylex::{Located, Token};
 use pyo3::prelude::*;
@@ -14,29 +14,36 @@ use crate::errors::no_memory;
 const MAX_COPIED_LINE: usize = 160;
 
 pub struct Lexed {
-    pub tokens: pylex::Tokens<'static>,
+    pub tokens: Holder,
     /// By their address and length in the source.
     long_lines: Mutex<HashMap<(usize, usize), Py<PyString>>>,
 }
 
+/// Tokens alone, or those that a tree has.
+pub enum Holder {
+    Tokens(pylex::Tokens<'static>),
+    Tree(Arc<pylex::Tree<'static>>),
+}
+
+impl Deref for Holder {
+    type Target = pylex::Tokens<'static>;
+
+    fn deref(&self) -> &Self::Target {
+        match self {
+            Self::Tokens(tokens) => tokens,
+            Self::Tree(tree) => tree.tokens(),
+        }
+    }
+}
+
 impl Lexed {
-    pub fn new(tokens: pylex::Tokens<'static>) -> Self {
+    pub fn new(tokens: Holder) -> Self {
         Self { tokens, long_lines: Mutex::default() }
     }
 
     pub fn locate(&self, token: Token) -> PyResult<Located> {
         self.tokens.index_rows().map_err(no_memory)?;
         Ok(self.tokens.locate(token))
-    }
-
-    /// A span as it indexes what the caller passed: a `str` by code points, and bytes as they were.
-    pub fn in_source(&self, span: Range<usize>) -> PyResult<(usize, usize)> {
-        let tokens = &self.tokens;
-        if tokens.encoding().is_some() {
-            return Ok((tokens.input_offset(span.start), tokens.input_offset(span.end)));
-        }
-        tokens.index_rows().map_err(no_memory)?;
-        Ok((tokens.char_offset(span.start), tokens.char_offset(span.end)))
     }
 
     pub fn line<'py>(&self, py: Python<'py>, token: Token) -> PyResult<Bound<'py, PyString>> {
@@ -54,4 +61,13 @@ impl Lexed {
         lines().insert(key, made.clone().unbind());
         Ok(made)
     }
+}
+
+/// A span as it indexes what the caller passed: a `str` by code points, and bytes as they were.
+pub fn in_source(tokens: &pylex::Tokens, span: Range<usize>) -> PyResult<(usize, usize)> {
+    if tokens.encoding().is_some() {
+        return Ok((tokens.input_offset(span.start), tokens.input_offset(span.end)));
+    }
+    tokens.index_rows().map_err(no_memory)?;
+    Ok((tokens.char_offset(span.start), tokens.char_offset(span.end)))
 }

@@ -6,7 +6,8 @@ mod sources;
 mod token;
 mod tokens;
 
+pub use self::lexed::in_source;
 pub use self::paths::PathIterator;
 pub use self::sources::{check, lex, strip};
 pub use self::token::Token;
-pub use self::tokens::Tokens;
+pub use self::tokens::{Tokens, bytes_of};

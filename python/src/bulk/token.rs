@@ -7,7 +7,7 @@ use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 use pyo3::types::PyString;
 
-use super::lexed::Lexed;
+use super::lexed::{Lexed, in_source};
 
 /// One token. Its fields are worked out when they are read.
 #[pyclass(frozen, module = "pylex")]
@@ -49,7 +49,7 @@ impl Token {
     /// The start and end in the `str` or `bytes` that was lexed, or in the bytes of the file.
     #[getter]
     fn span(&self) -> PyResult<(usize, usize)> {
-        self.lexed.in_source(self.token.span())
+        in_source(&self.lexed.tokens, self.token.span())
     }
 
     /// The physical lines that the token lies on.

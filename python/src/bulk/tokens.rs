@@ -11,7 +11,7 @@ use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyList, PyMemoryView, PySlice};
 use pyo3::{PyTraverseError, PyTypeInfo, PyVisit};
 
-use super::lexed::Lexed;
+use super::lexed::{Holder, Lexed, in_source};
 use super::token::Token;
 use crate::capi::buffers::lend;
 use crate::errors::{exceptions, file_exception, stopping_error};
@@ -42,17 +42,35 @@ fn made<'a, 'py, T>(
 }
 
 impl Tokens {
-    pub fn of_source(tokens: pylex::Tokens<'static>) -> Self {
+    fn new(holder: Holder, file: Option<Result<PathBuf, FileError>>) -> Self {
         let (kinds, utf8, errors, warnings) = Default::default();
-        Self { lexed: Arc::new(Lexed::new(tokens)), file: None, kinds, utf8, errors, warnings }
+        Self { lexed: Arc::new(Lexed::new(holder)), file, kinds, utf8, errors, warnings }
+    }
+
+    pub fn of_source(tokens: pylex::Tokens<'static>) -> Self {
+        Self::new(Holder::Tokens(tokens), None)
     }
 
     pub fn of_file(file: FromFile<pylex::Tokens<'static>>) -> Self {
-        let (tokens, file) = match file {
-            Ok((path, tokens)) => (tokens, Ok(path)),
-            Err(error) => (pylex::Tokens::default(), Err(error)),
-        };
-        Self { file: Some(file), ..Self::of_source(tokens) }
+        match file {
+            Ok((path, tokens)) => Self::new(Holder::Tokens(tokens), Some(Ok(path))),
+            Err(error) => Self::new(Holder::Tokens(Default::default()), Some(Err(error))),
+        }
+    }
+
+    pub fn of_tree(tree: Arc<pylex::Tree<'static>>, path: Option<PathBuf>) -> Self {
+        Self::new(Holder::Tree(tree), path.map(Ok))
+    }
+
+    /// Raises what kept the file from being read, or from being read to its end.
+    pub fn require_whole(&self, py: Python) -> PyResult<()> {
+        match self.failure() {
+            Some(failure) => Err(PyErr::from_value(file_exception(py, failure)?)),
+            None if self.tokens().is_cut_short() => {
+                Err(stopping_error(py, self.tokens(), self.file_path()))
+            }
+            None => Ok(()),
+        }
     }
 
     fn tokens(&self) -> &pylex::Tokens<'static> {
@@ -157,13 +175,13 @@ impl Tokens {
 
     /// The file, for the results of `lex_paths`.
     #[getter]
-    fn path(&self) -> Option<&OsStr> {
+    pub fn path(&self) -> Option<&OsStr> {
         self.file_path().map(Path::as_os_str)
     }
 
-    /// A `SyntaxError` for each lexical error, or why the file was not read.
+    /// A `SyntaxError` for each error, or why the file was not read.
     #[getter]
-    fn errors(&self, py: Python) -> PyResult<&Py<PyList>> {
+    pub fn errors(&self, py: Python) -> PyResult<&Py<PyList>> {
         made(&self.errors, || match self.failure() {
             Some(failure) => PyList::new(py, [file_exception(py, failure)?]),
             None => PyList::new(py, exceptions(py, self.tokens(), self.file_path())?),
@@ -196,15 +214,11 @@ impl Tokens {
 
     /// The span of each outermost f-string and t-string, counted as `Token.span` is.
     fn fstring_spans(&self) -> PyResult<Vec<(usize, usize)>> {
-        self.tokens().fstring_spans().map(|span| self.lexed.in_source(span)).collect()
+        self.tokens().fstring_spans().map(|span| in_source(self.tokens(), span)).collect()
     }
 
     fn _line_counts(&self, py: Python) -> PyResult<(usize, usize, usize, usize)> {
-        if let Some(failure) = self.failure() {
-            return Err(PyErr::from_value(file_exception(py, failure)?));
-        } else if self.tokens().is_cut_short() {
-            return Err(stopping_error(py, self.tokens(), self.file_path()));
-        }
+        self.require_whole(py)?;
         let counts = py.detach(|| self.tokens().line_counts());
         Ok((counts.code, counts.comment, counts.docstring, counts.blank))
     }

@@ -2,5 +2,6 @@
 #![allow(unsafe_code)]
 
 pub mod buffers;
+pub mod instances;
 pub mod pending;
 pub mod tuples;
