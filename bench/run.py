@@ -10,7 +10,7 @@ import warnings
 
 from timing import ROOT
 
-PARTS = ["library", "parser", "scaling", "command", "package"]
+PARTS = ["library", "parser", "scaling", "command", "package", "trees"]
 
 
 def main() -> None:
