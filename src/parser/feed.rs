@@ -29,7 +29,7 @@ pub(super) fn prepare(
     if tokens.dialect.lexes_diamond() {
         reject_not_equal(tokens, &mut significant, 0, "<>");
     }
-    if tokens.dialect.rejects_disguised_constants() {
+    if significant.has_non_ascii_names && tokens.dialect.rejects_disguised_constants() {
         reject_disguised_constants(tokens, &mut significant);
     }
     for _ in 0..2 {
@@ -54,6 +54,7 @@ fn with_type_comments(
 ) -> Result<Significant, OutOfMemory> {
     let mut rest = plain.indices.iter().zip(&plain.codes).peekable();
     let (mut all, mut is_in_statement) = (Significant::default(), false);
+    all.has_non_ascii_names = plain.has_non_ascii_names;
     for (index, token) in tokens.iter().enumerate() {
         if let Some((_, &code)) = rest.next_if(|it| *it.0 as usize == index) {
             is_in_statement = token.kind != Kind::NEWLINE;
@@ -94,31 +95,12 @@ fn drop_faulty_trivia(tokens: &Tokens, significant: &mut Significant) {
 
 /// `Ｎone` is no keyword, but no name either.
 fn reject_disguised_constants(tokens: &Tokens, significant: &mut Significant) {
-    let (source, mut from) = (tokens.source().as_bytes(), 0);
-    while let Some(at) = first_non_ascii(source, from) {
-        let starts = tokens.columns().1;
-        let begun = significant.indices.partition_point(|&it| starts[it as usize] as usize <= at);
-        let Some(token) = begun.checked_sub(1) else {
-            from = significant
-                .indices
-                .first()
-                .map_or(source.len(), |&it| starts[it as usize] as usize);
-            continue;
-        };
-        let text = significant.text(tokens, token);
-        if significant.is(token, Kind::NAME)
-            && ["None", "True", "False"].iter().any(|it| is_name(text, it))
-        {
-            significant.codes[token] = NO_TOKEN;
-        }
-        from =
-            significant.indices.get(begun).map_or(source.len(), |&it| starts[it as usize] as usize);
+    let is_constant = |&token: &usize| {
+        ["None", "True", "False"].iter().any(|it| is_name(significant.text(tokens, token), it))
+    };
+    for token in Vec::from_iter(significant.non_ascii_names(tokens).filter(is_constant)) {
+        significant.codes[token] = NO_TOKEN;
     }
-}
-
-fn first_non_ascii(bytes: &[u8], from: usize) -> Option<usize> {
-    let at = from + encoding_rs::Encoding::ascii_valid_up_to(&bytes[from..]);
-    (at < bytes.len()).then_some(at)
 }
 
 fn reject_not_equal(

@@ -18,6 +18,7 @@ pub(crate) struct Significant {
     pub codes: Vec<u8>,
     /// Of each in the `Tokens`.
     pub indices: Vec<u32>,
+    pub has_non_ascii_names: bool,
 }
 
 pub(crate) const fn code_of(word: Word) -> u8 {
@@ -31,7 +32,8 @@ impl Significant {
         significant.codes.try_reserve_exact(room)?;
         significant.indices.try_reserve_exact(room)?;
         dispatch!(tokens.dialect.level.instructions_or_baseline(), simd => significant.fill(simd, tokens));
-        Ok(significant)
+        let has_non_ascii_names = significant.non_ascii_names(tokens).next().is_some();
+        Ok(Self { has_non_ascii_names, ..significant })
     }
 
     #[inline(always)]
@@ -78,6 +80,23 @@ impl Significant {
     #[inline]
     pub fn text<'t>(&self, tokens: &'t Tokens, token: usize) -> &'t str {
         &tokens.source()[self.span(tokens, token)]
+    }
+
+    /// The names that NFKC could change. The search is in the text, where they are rare.
+    pub fn non_ascii_names(&self, tokens: &Tokens) -> impl Iterator<Item = usize> {
+        const STRETCH: usize = 256;
+        let (source, starts, mut from) = (tokens.source().as_bytes(), tokens.columns().1, 0);
+        let holders = std::iter::from_fn(move || {
+            let stretch = from
+                + STRETCH * source.get(from..)?.chunks(STRETCH).position(|it| !it.is_ascii())?;
+            let at = stretch + source[stretch..].iter().position(|byte| !byte.is_ascii())?;
+            let next = self.indices.partition_point(|&it| starts[it as usize] as usize <= at);
+            from = self.indices.get(next).map_or(usize::MAX, |&it| starts[it as usize] as usize);
+            Some(next.checked_sub(1))
+        });
+        holders
+            .flatten()
+            .filter(|&token| self.is(token, Kind::NAME) && !self.text(tokens, token).is_ascii())
     }
 
     pub fn heap_size(&self) -> usize {

@@ -6,12 +6,14 @@ mod flow;
 mod names;
 mod patterns;
 mod scopes;
+mod suspects;
 mod walk;
 
 use std::ops::Range;
 
 use self::names::Names;
 use self::scopes::{Context, Scopes};
+use self::suspects::{Sketch, Suspects};
 use crate::language::compile_error::CompileError;
 use crate::language::dialect::Dialect;
 use crate::language::error::{Error, ErrorKind, WarningKind};
@@ -61,7 +63,8 @@ impl Tree<'_> {
 
 /// The error, if any, and what is to be warned of, in no order.
 pub(crate) fn findings(tree: &Tree) -> (Option<Error>, Vec<(Range<usize>, WarningKind)>) {
-    let source = tree.tokens.source();
+    let has_debug =
+        || memchr::memmem::find(tree.tokens.source().as_bytes(), b"__debug__").is_some();
     let mut validator = Validator {
         tree,
         dialect: tree.tokens.dialect,
@@ -69,13 +72,13 @@ pub(crate) fn findings(tree: &Tree) -> (Option<Error>, Vec<(Range<usize>, Warnin
         names: Names::wanted_in(tree),
         futures_end: 0,
         quotes_annotations: false,
-        may_name_debug: !source.is_ascii()
-            || memchr::memmem::find(source.as_bytes(), b"__debug__").is_some(),
+        may_name_debug: tree.significant.has_non_ascii_names || has_debug(),
         first: None,
         doubts: Vec::new(),
     };
     validator.read_futures();
-    validator.walk();
+    let wanted = if validator.may_name_debug { Sketch::ALL } else { validator.names.sketch() };
+    validator.walk(&Suspects { tree, wanted }.find());
     validator.judge_scopes();
     validator.judge_names();
     let Validator { first, doubts, .. } = validator;

@@ -4,13 +4,17 @@ use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
 
 use super::scopes::{Context, ScopeKind};
+use super::suspects::Sketch;
 use super::{Pass, Validator};
 use crate::language::compile_error::CompileError::{self, *};
 use crate::language::compile_error::{Construct, Enclosure};
+use crate::language::keyword::Word;
+use crate::language::token::Kind;
 use crate::tree::Tree;
 use crate::tree::node::Node;
 use crate::tree::schema::symbols::ExprContext;
 use crate::tree::schema::{Field, NodeKind};
+use crate::tree::significant::code_of;
 use crate::tree::views::{NamedExpr, View};
 
 /// What a scope does with a name.
@@ -41,6 +45,12 @@ pub(super) struct Names<'t> {
 impl<'t> Names<'t> {
     pub fn wanted_in(tree: &'t Tree<'t>) -> Self {
         let mut names = Self::default();
+        let [global, nonlocal] = [Word::Global, Word::Nonlocal].map(code_of);
+        if memchr::memchr3(global, nonlocal, Kind::COLONEQUAL as u8, &tree.significant.codes)
+            .is_none()
+        {
+            return names;
+        }
         let is_asking = |it: &Node| {
             matches!(it.kind(), NodeKind::Global | NodeKind::Nonlocal | NodeKind::NamedExpr)
         };
@@ -53,6 +63,10 @@ impl<'t> Names<'t> {
             }
         }
         names
+    }
+
+    pub fn sketch(&self) -> Sketch {
+        self.wanted.iter().fold(Sketch::EMPTY, |all, name| all.with(Sketch::of(name.as_bytes())))
     }
 
     #[inline]

@@ -1,37 +1,12 @@
-//! Goes through the tree's array from the root down, and stops only at the kinds that matter.
+//! Goes through the suspects from the root down, and works out the context of each.
 
 use super::Validator;
 use super::scopes::{Context, ScopeKind};
+use super::suspects::IS_FRAMING;
 use crate::language::compile_error::Enclosure;
 use crate::tree::node::Node;
 use crate::tree::record::Record;
-use crate::tree::schema::{Field, NodeKind, NodeKind::*};
-
-/// Those whose children are in another context than they are.
-#[rustfmt::skip]
-const FRAMING: &[NodeKind] = &[
-    FunctionDef, AsyncFunctionDef, ClassDef, Lambda, ListComp, SetComp, DictComp, GeneratorExp,
-    Comprehension, For, AsyncFor, While, With, AsyncWith, Try, TryStar, ExceptHandler, TypeAlias,
-    AnnAssign, Arguments, TypeVar, TypeVarTuple, ParamSpec,
-];
-#[rustfmt::skip]
-const CHECKED: &[NodeKind] = &[
-    Return, Break, Continue, Yield, YieldFrom, Await, Import, ImportFrom, Global, Nonlocal,
-    NamedExpr, Starred, Tuple, List, Call, Match, Assert, Compare, Subscript,
-];
-/// Those that matter only if names do.
-const NAMING: &[NodeKind] = &[Name, Attribute, Keyword, MatchAs, MatchStar, MatchMapping];
-
-const fn with(mut table: [bool; 256], mut kinds: &[NodeKind]) -> [bool; 256] {
-    while let [kind, rest @ ..] = kinds {
-        (table[*kind as usize], kinds) = (true, rest);
-    }
-    table
-}
-
-static IS_FRAMING: [bool; 256] = with([false; _], FRAMING);
-static MATTERS: [bool; 256] = with(IS_FRAMING, CHECKED);
-static MATTERS_WITH_NAMES: [bool; 256] = with(MATTERS, NAMING);
+use crate::tree::schema::{Field, NodeKind::*};
 
 /// A node that the walk is inside.
 struct Frame<'t> {
@@ -49,26 +24,13 @@ struct Frame<'t> {
 }
 
 impl<'t> Validator<'t> {
-    pub(super) fn walk(&mut self) {
-        let has_names = self.may_name_debug || self.names.are_wanted();
-        let matters = if has_names { &MATTERS_WITH_NAMES } else { &MATTERS };
-        let records = &self.tree.records[..];
-        let (module, mut frames) =
-            (Context { is_compiled: true, ..Context::default() }, Vec::<Frame>::new());
-        let mut found = [0; 256];
-        for end in (0..records.len()).rev().step_by(found.len()).map(|last| last + 1) {
-            // Picking them out first takes no branch for each record.
-            let mut count = 0;
-            for index in (end.saturating_sub(found.len())..end).rev() {
-                found[count % found.len()] = index;
-                count += usize::from(matters[usize::from(records[index].tag)]);
-            }
-            for &index in &found[..count] {
-                while frames.pop_if(|frame| index < frame.first).is_some() {}
-                let context = frames.last_mut().map_or(module, |frame| self.move_to(frame, index));
-                let node = Node::at(self.tree, index);
-                frames.extend(self.visit(node, context));
-            }
+    pub(super) fn walk(&mut self, suspects: &[u32]) {
+        let module = Context { is_compiled: true, ..Context::default() };
+        let mut frames = Vec::<Frame>::new();
+        for index in suspects.iter().rev().map(|&index| index as usize) {
+            while frames.pop_if(|frame| index < frame.first).is_some() {}
+            let context = frames.last_mut().map_or(module, |frame| self.move_to(frame, index));
+            frames.extend(self.visit(Node::at(self.tree, index), context));
         }
     }
 
