@@ -13,7 +13,11 @@ pub(super) fn docstring(definition: Node) -> Option<String> {
         Value::CodePoints(codes) => codes.into_iter().map(to_char).collect(),
         _ => return None,
     };
-    let text = if text.contains('\t') { expand_tabs(&text).into() } else { text };
+    let text = if memchr::memchr(b'\t', text.as_bytes()).is_some() {
+        expand_tabs(&text).into()
+    } else {
+        text
+    };
     Some(match definition.tree.tokens.dialect.indents_docstrings_with_any_blank() {
         true => dedent(&text, |it| it.is_whitespace() || ('\x1C'..='\x1F').contains(&it)),
         false => dedent(&text, |it| it == ' '),
@@ -22,14 +26,18 @@ pub(super) fn docstring(definition: Node) -> Option<String> {
 
 /// The first line loses all its blanks, and the others as many as they have in common.
 fn dedent(text: &str, is_blank: impl Fn(char) -> bool) -> String {
-    let (first, rest) = text.split_once('\n').unwrap_or((text, ""));
-    let margin =
-        rest.split('\n').filter_map(|line| line.chars().position(|it| !is_blank(it))).min();
+    let mut start = 0;
+    let ends = memchr::memchr_iter(b'\n', text.as_bytes()).chain([text.len()]);
+    let lines = Vec::from_iter(ends.map(|end| &text[std::mem::replace(&mut start, end + 1)..end]));
+    let indent = |line: &&str| line.chars().position(|it| !is_blank(it));
+    let margin = lines[1..].iter().filter_map(indent).min().unwrap_or(0);
     let mut clean = String::with_capacity(text.len());
-    clean += first.trim_start_matches(&is_blank);
-    for line in rest.split('\n') {
+    clean += lines[0].trim_start_matches(&is_blank);
+    for line in &lines[1..] {
         clean.extend((!clean.is_empty()).then_some('\n'));
-        clean += line.char_indices().nth(margin.unwrap_or(0)).map_or("", |(at, _)| &line[at..]);
+        let mut rest = line.chars();
+        _ = rest.by_ref().take(margin).count();
+        clean += rest.as_str();
     }
     clean.truncate(clean.trim_end_matches('\n').len());
     clean

@@ -65,7 +65,11 @@ impl<'t> Definition<'t> {
 
     /// The expressions after each `@`.
     pub fn decorators(&self) -> impl Iterator<Item = Node<'t>> + use<'t> {
-        self.node.children().take_while(|child| child.field() == Some(Field::DecoratorList))
+        // They come first, so most need no search.
+        let is_decorated =
+            self.node.tree.records[self.node.ids().start].first < self.node.record().first;
+        let children = is_decorated.then(|| self.node.children()).into_iter().flatten();
+        children.take_while(|child| child.field() == Some(Field::DecoratorList))
     }
 
     /// As `ast.get_docstring` gives it, with U+FFFD for a surrogate.
@@ -93,9 +97,12 @@ impl Tree<'_> {
     /// ```
     pub fn outline(&self) -> Outline<'_> {
         use NodeKind::*;
-        let is_listed =
-            |kind| matches!(kind, Import | ImportFrom | ClassDef | FunctionDef | AsyncFunctionDef);
-        let mut nodes = Vec::from_iter(self.nodes().filter(|node| is_listed(node.kind())));
+        let mut is_listed = [false; 256];
+        for kind in [Import, ImportFrom, ClassDef, FunctionDef, AsyncFunctionDef] {
+            is_listed[kind as usize] = true;
+        }
+        let mut nodes =
+            Vec::from_iter(self.root().nodes_where(|it| is_listed[usize::from(it.tag)]));
         nodes.sort_unstable_by_key(|node| node.record().first);
 
         let (mut outline, mut parent) = (Outline::default(), None::<usize>);

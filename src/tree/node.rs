@@ -160,7 +160,7 @@ impl<'t> Node<'t> {
     }
 
     #[inline]
-    fn nodes_where(
+    pub(crate) fn nodes_where(
         self,
         is_wanted: impl Fn(&Record) -> bool + Clone,
     ) -> impl DoubleEndedIterator<Item = Node<'t>> + Clone {

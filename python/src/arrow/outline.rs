@@ -25,7 +25,10 @@ pub fn column_outline(
     options: ParseOptions,
     threads: Threads,
 ) -> PyResult<Column> {
-    map_column(py, sources, threads, move |_| Outlines { parser: options.0, ..Default::default() })
+    map_column(py, sources, threads, move |_| Outlines {
+        parser: options.0.warnings(false),
+        ..Default::default()
+    })
 }
 
 #[derive(Default)]
