@@ -53,4 +53,5 @@ def template(names: list[str]) -> dict[str, Any]:
         instance = holder()
         for name in names:
             setattr(instance, sys.intern(name), None)
-    return vars(instance)
+    fields: dict[str, Any] = vars(instance)
+    return fields

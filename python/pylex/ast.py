@@ -21,7 +21,7 @@ _OPTIONS = {
     (mode, type_comments): _native.ParseOptions(mode, _TARGET, False, type_comments)
     for mode in ("exec", "eval", "single", "func_type")
     for type_comments in (False, True)
-    if _TARGET == f"3.{_MINOR}"
+    if f"3.{_MINOR}" == _TARGET
 }
 # The keywords that later versions take, with the values that change nothing.
 _IDLE = {

@@ -14,9 +14,9 @@ import tokenize
 import warnings
 from pathlib import Path
 
+import outlines
 import pytest
 
-import outlines
 import pylex
 import pylex.arrow
 import pylex.ast

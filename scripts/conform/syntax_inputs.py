@@ -86,7 +86,7 @@ def soup(chance: random.Random) -> str:
 
 
 def quoted(cases: list[Case]) -> Iterator[Case]:
-    """The doctests of test files, and the strings in their statements that mention a syntax error."""
+    """The doctests of test files, and the strings of statements that mention a syntax error."""
     found: dict[str, None] = {}
     for case in cases:
         with contextlib.suppress(SyntaxError, ValueError, RecursionError):
