@@ -213,9 +213,31 @@ fn stats_in_total_and_per_file() {
     }
     let table = project.run("stats --per-file a.py b.py").stdout;
     let rows = table.lines().map(|row| row.split_whitespace().collect::<Vec<_>>().join(" "));
-    let header = keys.join(" ") + " path";
-    let want = [&header, "1 10 7 1 1 3 2 a.py", "1 6 2 1 1 0 0 b.py", "2 16 9 2 2 3 2 total"];
+    let header = keys.join(" ") + " comment_bytes docstring_bytes path";
+    let want = [
+        &header,
+        "1 10 7 1 1 3 2 3 10 a.py",
+        "1 6 2 1 1 0 0 3 0 b.py",
+        "2 16 9 2 2 3 2 6 10 total",
+    ];
     assert_eq!(rows.collect::<Vec<_>>(), want);
+}
+
+#[test]
+fn stats_for_each_folder_down_to_a_depth() {
+    let names = ["top.py", "p/a.py", "p/q/b.py", "p/q/r/c.py", "p/s/d.py"];
+    let project = Project::with(&names.map(|name| (name, "x\n")));
+    for (args, paths, files) in [
+        ("0 p", "p", &[4][..]),
+        ("1 p top.py", "p p/q p/s top.py", &[4, 2, 1, 1]),
+        ("2 .", ". p p/q p/s", &[5, 4, 2, 1]),
+        ("9 p/q", "p/q p/q/r", &[2, 1]),
+    ] {
+        let outcome = project.run(&format!("stats --format jsonl --depth {args}"));
+        let counts =
+            Vec::from_iter(outcome.records().iter().map(|it| it["files"].as_i64().unwrap()));
+        assert_eq!((&*outcome.paths(), &*counts), (paths, files), "{args}");
+    }
 }
 
 #[test]

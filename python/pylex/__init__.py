@@ -49,13 +49,21 @@ __version__ = _native.VERSION
 _Source = TypeVar("_Source", str, bytes)
 
 
-class LineCounts(NamedTuple):
-    """The lines of a source by what they hold. Each line counts once."""
-
+class _Lines(NamedTuple):
     code: int
     comment: int
     docstring: int
     blank: int
+
+
+class LineCounts(_Lines):
+    """The lines of a source by what they hold. Each line counts once.
+
+    The bytes, in UTF-8, are attributes but not items, so that the items add up to the lines.
+    """
+
+    comment_bytes: int = 0
+    docstring_bytes: int = 0
 
 
 def lex(
@@ -179,7 +187,10 @@ def line_counts(
     """Count the lines of a source, or of one that has been lexed. Raises as `lex` does."""
     if not isinstance(source, Tokens):
         source = lex(source, mode=mode, target=target, recover=recover)
-    return LineCounts(*source._line_counts())
+    *lines, comment_bytes, docstring_bytes = source._line_counts()
+    counts = LineCounts(*lines)
+    counts.comment_bytes, counts.docstring_bytes = comment_bytes, docstring_bytes
+    return counts
 
 
 def strip(

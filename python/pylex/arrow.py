@@ -20,6 +20,7 @@ from pylex._options import files as _files
 from pylex._options import strings as _strings
 
 __all__ = [
+    "COUNT_COLUMNS",
     "SCAN_COLUMNS",
     "TOKEN_COLUMNS",
     "Scan",
@@ -36,6 +37,9 @@ TOKEN_COLUMNS = ("type", "text", "start_row", "start_column", "end_row", "end_co
 
 SCAN_COLUMNS = ("path", *TOKEN_COLUMNS, "error")
 """The default columns of a scan."""
+
+COUNT_COLUMNS = ("code", "comment", "docstring", "blank")
+"""The default counts, of lines. There are also `comment_bytes` and `docstring_bytes`."""
 
 
 class ArrowArray(Protocol):
@@ -123,16 +127,18 @@ def outline(
 def line_counts(
     sources: ArrowArray | ArrowStream,
     *,
+    columns: Iterable[str] = COUNT_COLUMNS,
     mode: Mode = "full",
     target: Target = DEFAULT_TARGET,
     recover: bool = False,
     threads: int | None = None,
 ) -> ArrowStream:
-    """Structs of `code`, `comment`, `docstring`, `blank` and `errors`.
+    """Structs of the given counts, and `errors`.
 
     The counts of a faulty source are null, unless `recover` is set.
     """
-    return _native.column_line_counts(sources, _Options(mode, target, recover), threads)
+    options = _Options(mode, target, recover)
+    return _native.column_line_counts(sources, _strings(columns), options, threads)
 
 
 def strip(

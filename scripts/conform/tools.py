@@ -63,9 +63,15 @@ def count_lines(text: str, tokens: list[TokenInfo], tree: ast.AST) -> Record:
         )
         spans[start] = end
         kinds |= dict.fromkeys(range(start[0], end[0] + 1), "docstring")
-    docstring_end = (0, 0)
+    docstring_end, sizes = (0, 0), {"comment_bytes": 0, "docstring_bytes": 0}
+    saved_lines = io.StringIO(text, newline="").readlines()
     for item in tokens:
         docstring_end = spans.get(item.start, docstring_end)
+        if item.type == tokenize.COMMENT:
+            sizes["comment_bytes"] += len(item.string.encode())
+        elif item.type == tokenize.STRING and item.end <= docstring_end:
+            returns = "".join(saved_lines[item.start[0] - 1 : item.end[0] - 1]).count("\r\n")
+            sizes["docstring_bytes"] += len(item.string.encode()) + returns
         if item.end <= docstring_end or item.type in LAYOUT or item.type == tokenize.COMMENT:
             continue
         # A semicolon alone does not turn a docstring's line into code.
@@ -73,7 +79,7 @@ def count_lines(text: str, tokens: list[TokenInfo], tree: ast.AST) -> Record:
             kinds |= dict.fromkeys(range(item.start[0], item.end[0] + 1), "code")
     totals = Counter(kinds.values())
     counts = {kind: totals[kind] for kind in ("code", "comment", "docstring", "blank")}
-    return {"tokens": len(tokens) + 1, "lines": len(lines), **counts}
+    return {"tokens": len(tokens) + 1, "lines": len(lines), **counts, **sizes}
 
 
 def remove_docstrings(tree: ast.AST) -> None:

@@ -70,6 +70,7 @@ Examples:
     #[command(after_help = "\
 Examples:
   pylex stats .
+  pylex stats --depth 1 src
   pylex stats --per-file --format jsonl src")]
     Stats(StatsArgs),
     /// Print a file without its comments, keeping line numbers
@@ -186,6 +187,9 @@ pub(super) struct StatsArgs {
     /// Give a row for each file
     #[arg(long)]
     pub per_file: bool,
+    /// Give a row for each path, and for each folder down to N levels below it
+    #[arg(long, value_name = "N", conflicts_with = "per_file")]
+    pub depth: Option<usize>,
     /// How to print
     #[arg(long, value_enum, default_value_t)]
     pub format: Format,

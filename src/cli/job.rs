@@ -21,6 +21,11 @@ pub(super) fn is_stdin(path: &Path) -> bool {
     path.as_os_str() == "-"
 }
 
+/// A path for people to read.
+pub(super) fn shown_path(path: &Path) -> String {
+    if is_stdin(path) { "<stdin>".into() } else { printable(&path.to_string_lossy()) }
+}
+
 /// All or a part of what one file adds to the output.
 #[derive(Default)]
 pub(super) struct Report {
@@ -63,7 +68,7 @@ impl<'a, 'q, 'd> Job<'a, 'q, 'd> {
 
     /// The path for people to read.
     pub fn name(&self) -> String {
-        if self.is_stdin() { "<stdin>".into() } else { printable(&self.path.to_string_lossy()) }
+        shown_path(self.path)
     }
 
     /// Calls `take` with the whole input.

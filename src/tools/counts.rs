@@ -5,8 +5,10 @@ use std::ops::{AddAssign, Range};
 
 use fearless_simd::{Level, Simd, dispatch};
 
+use super::comments::comments;
 use super::cursor::Cursor;
 use super::docstrings::{Docstring, Owner, docstrings};
+use crate::language::token::Kind;
 use crate::machine::vector::{BLOCK, Bits, any_of, load_padded};
 use crate::source::rows::row_ends;
 use crate::source::{count_line_ends, ends_with_line_end};
@@ -24,12 +26,28 @@ pub struct LineCounts {
     pub docstring: usize,
     /// Lines with only white space.
     pub blank: usize,
+    /// The UTF-8 bytes of all comments from their `#` on, those after code too.
+    pub comment_bytes: usize,
+    /// The UTF-8 bytes of the literals of docstrings, with their quotes.
+    pub docstring_bytes: usize,
 }
 
 impl LineCounts {
     /// All lines.
     pub fn total(self) -> usize {
         self.code + self.comment + self.docstring + self.blank
+    }
+
+    /// Each field with its name, for a table.
+    pub fn fields(self) -> [(&'static str, usize); 6] {
+        [
+            ("code", self.code),
+            ("comment", self.comment),
+            ("docstring", self.docstring),
+            ("blank", self.blank),
+            ("comment_bytes", self.comment_bytes),
+            ("docstring_bytes", self.docstring_bytes),
+        ]
     }
 }
 
@@ -39,6 +57,8 @@ impl AddAssign for LineCounts {
         self.comment += other.comment;
         self.docstring += other.docstring;
         self.blank += other.blank;
+        self.comment_bytes += other.comment_bytes;
+        self.docstring_bytes += other.docstring_bytes;
     }
 }
 
@@ -50,6 +70,7 @@ impl Tokens<'_> {
     /// let tokens = pylex::tokenize("def f():\n    '''One.\n\n    '''\n\n    # why\n    go()\n")?;
     /// let counts = tokens.line_counts();
     /// assert_eq!((counts.code, counts.comment, counts.docstring, counts.blank), (2, 1, 3, 1));
+    /// assert_eq!((counts.comment_bytes, counts.docstring_bytes), (5, 16));
     /// # Ok::<(), pylex::Error>(())
     /// ```
     pub fn line_counts(&self) -> LineCounts {
@@ -62,7 +83,9 @@ impl Tokens<'_> {
         };
         let lines = dispatch!(Level::new(), simd => counter.read_lines(simd));
         counter.pass_docstrings_before(usize::MAX);
-        LineCounts { code: lines.saturating_sub(counter.counts.total()), ..counter.counts }
+        let comment_bytes = comments(self).map(|comment| comment.len()).sum();
+        let code = lines.saturating_sub(counter.counts.total());
+        LineCounts { code, comment_bytes, ..counter.counts }
     }
 }
 
@@ -127,7 +150,8 @@ impl<D: Iterator<Item = Docstring>> Counter<'_, D> {
 
     /// Its first and last line count as code if they have any.
     fn count_docstring(&mut self, Docstring { tokens, owner, next_on_line }: Docstring) {
-        let (text, (_, starts, ends)) = (self.tokens.source().as_bytes(), self.tokens.columns());
+        let (text, (kinds, starts, ends)) =
+            (self.tokens.source().as_bytes(), self.tokens.columns());
         let lines_between = |from: u32, to: u32| count_line_ends(&text[from as usize..to as usize]);
         let (start, end) = (starts[tokens.start], ends[tokens.end - 1]);
         let shares_first =
@@ -136,5 +160,8 @@ impl<D: Iterator<Item = Docstring>> Counter<'_, D> {
         let shared = usize::from(shares_first) + usize::from(shares_last);
         self.counts.docstring += (lines_between(start, end) + 1).saturating_sub(shared);
         self.docstring = start as usize..end as usize;
+        for index in tokens.filter(|&index| kinds[index] == Kind::STRING as u8) {
+            self.counts.docstring_bytes += (ends[index] - starts[index]) as usize;
+        }
     }
 }

@@ -2,6 +2,7 @@
 
 #[cfg(feature = "parser")]
 mod clean_docstring;
+mod comments;
 mod counts;
 mod cursor;
 mod directives;

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::cursor::Cursor;
+use super::comments::comments;
 use super::directives::{Directives, may_record_comments};
 use super::docstrings::{Docstring, Kinds, Owner, docstrings, string_statement};
 use crate::language::token::Kind;
@@ -99,23 +99,6 @@ fn removable_comments(tokens: &Tokens) -> impl Iterator<Item = Range<usize>> {
                 (!*is_kept).then_some(comment)
             }
             None => Some(comment.start - blanks_before(tokens, comment.start).len()..comment.end),
-        }
-    })
-}
-
-/// A comment starts at each `#` that is in no other token.
-fn comments(tokens: &Tokens) -> impl Iterator<Item = Range<usize>> {
-    let (text, mut cursor, mut from) = (tokens.source().as_bytes(), Cursor::new(tokens), 0);
-    std::iter::from_fn(move || {
-        loop {
-            let hash = from + memchr::memchr(b'#', &text[from..])?;
-            let token = cursor.token_from(hash)?;
-            if token.kind == Kind::COMMENT || token.span().start > hash {
-                from = memchr::memchr2(b'\n', b'\r', &text[hash..])
-                    .map_or(text.len(), |len| hash + len);
-                return Some(hash..from);
-            }
-            from = token.span().end;
         }
     })
 }

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use arrow_array::builder::{BooleanBuilder, Int32Builder};
 use arrow_array::{ArrayRef, BinaryArray, StringArray};
 use arrow_buffer::OffsetBuffer;
-use pylex::{Checker, Lexer, OutOfMemory, Strip};
+use pylex::{Checker, Lexer, LineCounts, OutOfMemory, Strip};
+use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3_arrow::input::AnyArray;
 
@@ -38,10 +39,21 @@ pub fn column_tokens(
 pub fn column_line_counts(
     py: Python,
     sources: AnyArray,
+    names: Vec<String>,
     options: Options,
     threads: Threads,
 ) -> PyResult<Column> {
-    map_column(py, sources, threads, move |_| Counts(options.0, Default::default()))
+    check_distinct(&names)?;
+    let known = LineCounts::default().fields().map(|(name, _)| name);
+    let place = |name: &String| {
+        let unknown = || format!("column {name:?} is not one of {}", known.join(", "));
+        known.iter().position(|it| it == name).ok_or_else(|| PyValueError::new_err(unknown()))
+    };
+    let places = names.iter().map(place).collect::<PyResult<Vec<_>>>()?;
+    map_column(py, sources, threads, move |_| Counts {
+        lexer: options.0,
+        columns: places.iter().map(|&place| (place, Int32Builder::new())).collect(),
+    })
 }
 
 #[pyfunction]
@@ -123,27 +135,31 @@ impl Results for TokenLists {
     }
 }
 
-struct Counts(Lexer, [Int32Builder; 4]);
+struct Counts {
+    lexer: Lexer,
+    /// Each with its place in [`LineCounts::fields`].
+    columns: Vec<(usize, Int32Builder)>,
+}
 
 impl Results for Counts {
     fn push(&mut self, source: Source, errors: &mut Errors) -> Result<(), Refusal> {
-        let tokens = lex_row(source, self.0)?;
+        let tokens = lex_row(source, self.lexer)?;
         errors.push_all(&tokens);
-        let counts = (!tokens.is_cut_short()).then(|| tokens.line_counts());
-        let counts = counts.map(|it| [it.code, it.comment, it.docstring, it.blank]);
-        for (index, column) in self.1.iter_mut().enumerate() {
-            column.append_option(counts.map(|counts| counts[index] as i32));
+        let counts = (!tokens.is_cut_short()).then(|| tokens.line_counts().fields());
+        for (place, column) in &mut self.columns {
+            column.append_option(counts.map(|counts| counts[*place].1 as i32));
         }
         Ok(())
     }
 
     fn push_null(&mut self) {
-        self.1.iter_mut().for_each(Int32Builder::append_null);
+        self.columns.iter_mut().for_each(|(_, column)| column.append_null());
     }
 
     fn finish(&mut self) -> Named<'_> {
-        let arrays = self.1.iter_mut().map(|column| Arc::new(column.finish()) as ArrayRef);
-        ["code", "comment", "docstring", "blank"].into_iter().zip(arrays).collect()
+        let fields = LineCounts::default().fields();
+        let columns = self.columns.iter_mut();
+        columns.map(|(place, it)| (fields[*place].0, Arc::new(it.finish()) as ArrayRef)).collect()
     }
 }
 

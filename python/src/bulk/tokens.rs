@@ -217,10 +217,9 @@ impl Tokens {
         self.tokens().fstring_spans().map(|span| in_source(self.tokens(), span)).collect()
     }
 
-    fn _line_counts(&self, py: Python) -> PyResult<(usize, usize, usize, usize)> {
+    fn _line_counts(&self, py: Python) -> PyResult<[usize; 6]> {
         self.require_whole(py)?;
-        let counts = py.detach(|| self.tokens().line_counts());
-        Ok((counts.code, counts.comment, counts.docstring, counts.blank))
+        Ok(py.detach(|| self.tokens().line_counts()).fields().map(|(_, count)| count))
     }
 }
 
