@@ -247,3 +247,35 @@ fn strip_keeps_the_shift_state_of_iso_2022_jp() {
         assert_eq!(stripped, [cookie, want].concat());
     }
 }
+
+#[test]
+fn compact_stripping_drops_only_the_lines_that_it_empties() {
+    let block = "# /// script\n# coding: x\n# ///\n";
+    for (source, want) in [
+        ("# a\r\n\r\n  # b\rx  # c\n# d", "\r\nx\n"),
+        ("\u{FEFF}# a\nx\n", "\u{FEFF}x\n"),
+        ("def f():\n  '''a\n\n  '''  # b\n  x\n", "def f():\n  x\n"),
+        ("def f():\n  '''a\n  ''' \nx\n", "def f():\n  pass \nx\n"),
+        ("def f():\n  '''a\n  '''; x\n", "def f():\n  x\n"),
+        ("class A: '''a\n'''; x\n", "class A: x\n"),
+        ("x = 1 \\\n# a\ny\n", "x = 1 \\\n\ny\n"),
+        ("x = 1 # \\\n# a\ny\n", "x = 1\ny\n"),
+        ("f'{x\n# a\n=}'\n", "f'{x\n\n=}'\n"),
+        (&format!("# a\n# b\n{block}"), &format!("\n{block}")),
+    ] {
+        for mode in Mode::ALL {
+            let tokens = Lexer::new().mode(mode).lex_bytes(source.as_bytes());
+            let got = tokens.stripped(Strip::CommentsAndDocstrings.compact(true));
+            assert_eq!(got, want, "{source:?} {mode}");
+        }
+    }
+}
+
+#[test]
+fn bytes_of_comments_and_docstrings() {
+    let source = "#é\ndef f():  # a\r\n  ('b' # c\n  r'''d\r\n''')\n  '#'\n  f'{x # e\n}'";
+    for mode in Mode::ALL {
+        let counts = Lexer::new().mode(mode).lex(source).line_counts();
+        assert_eq!((counts.comment_bytes, counts.docstring_bytes), (12, 13), "{mode}");
+    }
+}

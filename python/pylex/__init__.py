@@ -197,9 +197,13 @@ def strip(
     source: _Source,
     *,
     docstrings: bool = False,
+    compact: bool = False,
     mode: Mode = "full",
     target: Target = DEFAULT_TARGET,
     recover: bool = False,
 ) -> _Source:
-    """The source without its comments, with its line numbers and encoding. Raises as `lex` does."""
-    return _native.strip(source, _Options(mode, target, recover), docstrings)
+    """The source without its comments, with its line numbers and encoding. Raises as `lex` does.
+
+    `compact` drops the lines that this empties.
+    """
+    return _native.strip(source, _Options(mode, target, recover), docstrings, compact)

@@ -145,6 +145,7 @@ def strip(
     sources: ArrowArray | ArrowStream,
     *,
     docstrings: bool = False,
+    compact: bool = False,
     mode: Mode = "full",
     target: Target = DEFAULT_TARGET,
     recover: bool = False,
@@ -154,4 +155,5 @@ def strip(
 
     A faulty source is null, unless `recover` is set.
     """
-    return _native.column_strip(sources, docstrings, _Options(mode, target, recover), threads)
+    options = _Options(mode, target, recover)
+    return _native.column_strip(sources, docstrings, compact, options, threads)

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::str::FromStr;
 
 use pylex::batch::{FileError, Walk};
-use pylex::{Checker, Lexer, Parser, Strip, UnknownName};
+use pylex::{Checker, Lexer, Parser, Strip, StripOptions, UnknownName};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
@@ -94,6 +94,6 @@ impl Files {
 /// `None` is one thread for each core.
 pub type Threads = Option<NonZeroUsize>;
 
-pub fn strip_choice(docstrings: bool) -> Strip {
-    if docstrings { Strip::CommentsAndDocstrings } else { Strip::Comments }
+pub fn strip_choice(docstrings: bool, compact: bool) -> StripOptions {
+    if docstrings { Strip::CommentsAndDocstrings } else { Strip::Comments }.compact(compact)
 }

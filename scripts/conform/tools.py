@@ -32,6 +32,8 @@ LAYOUT = {tokenize.NL, tokenize.NEWLINE, tokenize.INDENT, tokenize.DEDENT, token
 COOKIE = re.compile(r"[ \t\f]*#.*?coding[:=][ \t]*[-\w.]+")
 METADATA = re.compile(r"(?m)^# /// [a-zA-Z0-9-]+\n(#( .*)?\n)*# ///$")
 LINE_END = re.compile(rb"\r\n?|\n")
+# A comment after a line join, or perhaps in a field, whose line compact stripping leaves.
+NEEDS_LINE = re.compile(rb"\\\s*[#'\"]|#(?=[^{}]*\})")
 
 
 def tokens_of(text: str) -> list[TokenInfo]:
@@ -119,18 +121,26 @@ def directives(text: str) -> list[str]:
     return [item.string for item in free_comments(text) if item.start[0] - 1 in rows]
 
 
+def blank_lines(data: bytes) -> int:
+    return sum(not line.strip() for line in data.splitlines())
+
+
 def strip_mismatch(command: list[str], data: bytes, tree: ast.AST, kept: list[str]) -> str:
     done = subprocess.run(command, capture_output=True, check=False)
     decoded = lexing.decode(done.stdout)
     if done.returncode or decoded is None:
         return f"exit status {done.returncode}, {done.stderr!r:.150}"
     try:
-        if outline(ast.parse(done.stdout)) != outline(tree):
-            return "another tree or other line numbers"
+        got, want = outline(ast.parse(done.stdout)), outline(tree)
     except SyntaxError as error:
         return f"does not parse: {error}"
-    if LINE_END.findall(done.stdout) != LINE_END.findall(data):
-        return "other line ends"
+    if got[0] != want[0]:
+        return "another tree"
+    if "--compact" in command:
+        if blank_lines(done.stdout) > blank_lines(data) + len(NEEDS_LINE.findall(data)):
+            return "more blank lines"
+    elif got != want or LINE_END.findall(done.stdout) != LINE_END.findall(data):
+        return "other line numbers or line ends"
     comments = [item.string for item in free_comments(decoded[0])]
     return "" if comments == kept else f"want comments {kept}, got {comments!r:.150}"
 
@@ -153,8 +163,10 @@ def mismatches(binary: str, path: Path) -> list[str] | None:
     found = {"stats": "" if got == want else f"want {want}, got {got}"}
     strip, kept = [binary, "strip", *TARGET, str(path)], directives(decoded[0])
     found["strip"] = strip_mismatch(strip, data, tree, kept)
+    found["strip --compact"] = strip_mismatch([*strip, "--compact"], data, tree, kept)
     remove_docstrings(tree)
-    found["strip --docstrings"] = strip_mismatch([*strip, "--docstrings"], data, tree, kept)
+    for options in (["-d"], ["-d", "--compact"]):
+        found[" ".join(["strip", *options])] = strip_mismatch([*strip, *options], data, tree, kept)
     return [f"{command}: {why}" for command, why in found.items() if why]
 
 

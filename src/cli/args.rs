@@ -206,6 +206,9 @@ pub(super) struct StripArgs {
     /// Remove docstrings too; like -OO, this breaks code that reads __doc__
     #[arg(short, long)]
     pub docstrings: bool,
+    /// Drop the lines that stripping empties, rather than keep line numbers
+    #[arg(long)]
+    pub compact: bool,
     #[command(flatten)]
     pub version: Version,
 }

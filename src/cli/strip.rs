@@ -9,6 +9,7 @@ use crate::Strip;
 
 pub(super) fn run(args: &StripArgs) -> io::Result<Status> {
     let what = if args.docstrings { Strip::CommentsAndDocstrings } else { Strip::Comments };
+    let what = what.compact(args.compact);
     let file = iter::once(Ok(args.path.clone()));
     let tally = for_each(file, None, |job, loader| {
         job.lex_whole(loader, args.version.lexer(), |job, bytes, tokens| {

@@ -3,11 +3,12 @@
 use std::ops::Range;
 
 use super::comments::comments;
+use super::compact::{BLANKS, Edit, compacted, without_line_end};
 use super::directives::{Directives, may_record_comments};
 use super::docstrings::{Docstring, Kinds, Owner, docstrings, string_statement};
+use super::splice::{Splicer, append_apart};
 use crate::language::token::Kind;
 use crate::machine::memory::OutOfMemory;
-use crate::source::codec::last_escape;
 use crate::source::{is_line_end, line_end_len};
 use crate::tokens::Tokens;
 
@@ -22,11 +23,35 @@ pub enum Strip {
     CommentsAndDocstrings,
 }
 
-/// A span of the source and the ASCII text to put in its place.
-type Edit = (Range<usize>, String);
+impl Strip {
+    /// Also drops the lines that stripping empties, so that line numbers are not kept.
+    ///
+    /// ```
+    /// use pylex::Strip;
+    ///
+    /// let tokens = pylex::tokenize("# why\n\nx = 1\n")?;
+    /// assert_eq!(tokens.stripped(Strip::Comments.compact(true)), "\nx = 1\n");
+    /// # Ok::<(), pylex::Error>(())
+    /// ```
+    pub fn compact(self, is_compact: bool) -> StripOptions {
+        StripOptions { what: self, is_compact }
+    }
+}
+
+/// A [`Strip`], and whether it is [compact](Strip::compact).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct StripOptions {
+    what: Strip,
+    is_compact: bool,
+}
+
+impl From<Strip> for StripOptions {
+    fn from(what: Strip) -> Self {
+        what.compact(false)
+    }
+}
 
 const NO_MEMORY: &str = "no memory for the stripped text";
-const BLANKS: [char; 3] = [' ', '\t', '\x0C'];
 
 impl Tokens<'_> {
     /// The text of a whole source without its comments. Line numbers and line ends are kept.
@@ -38,8 +63,8 @@ impl Tokens<'_> {
     /// assert_eq!(tokens.stripped(Strip::CommentsAndDocstrings), "def f():\n    pass\n");
     /// # Ok::<(), pylex::Error>(())
     /// ```
-    pub fn stripped(&self, what: Strip) -> String {
-        let bytes = Writer::new(self.source().as_bytes(), false).apply(edits(self, what));
+    pub fn stripped(&self, what: impl Into<StripOptions>) -> String {
+        let bytes = apply(self.source().as_bytes(), false, edits(self, what.into()));
         String::from_utf8(bytes.expect(NO_MEMORY)).expect("edits lie on token boundaries")
     }
 
@@ -48,7 +73,7 @@ impl Tokens<'_> {
     /// # Panics
     ///
     /// It may, unless `input` is the whole source that these tokens came from.
-    pub fn stripped_bytes(&self, input: &[u8], what: Strip) -> Vec<u8> {
+    pub fn stripped_bytes(&self, input: &[u8], what: impl Into<StripOptions>) -> Vec<u8> {
         self.try_stripped_bytes(input, what).expect(NO_MEMORY)
     }
 
@@ -57,16 +82,25 @@ impl Tokens<'_> {
     /// # Errors
     ///
     /// If the result does not fit.
-    pub fn try_stripped_bytes(&self, input: &[u8], what: Strip) -> Result<Vec<u8>, OutOfMemory> {
+    pub fn try_stripped_bytes(
+        &self,
+        input: &[u8],
+        what: impl Into<StripOptions>,
+    ) -> Result<Vec<u8>, OutOfMemory> {
         let in_input =
             |(span, text): Edit| (self.input_offset(span.start)..self.input_offset(span.end), text);
         let has_shifts = self.encoding().is_some_and(|encoding| encoding.has_shifts());
-        Writer::new(input, has_shifts).apply(edits(self, what).map(in_input))
+        apply(input, has_shifts, edits(self, what.into()).map(in_input))
     }
 }
 
 /// In order, and with no overlap.
-fn edits(tokens: &Tokens, what: Strip) -> impl Iterator<Item = Edit> {
+fn edits<'a>(tokens: &'a Tokens, options: StripOptions) -> Box<dyn Iterator<Item = Edit> + 'a> {
+    let edits = edits_in_place(tokens, options.what);
+    if options.is_compact { Box::new(compacted(tokens, edits)) } else { Box::new(edits) }
+}
+
+fn edits_in_place(tokens: &Tokens, what: Strip) -> impl Iterator<Item = Edit> {
     let docstrings = (what != Strip::Comments).then(|| docstrings(tokens)).into_iter().flatten();
     let mut docstrings = docstrings.map(|it| remove_docstring(tokens, &it)).peekable();
     let (mut comments, mut edited) = (removable_comments(tokens).peekable(), 0);
@@ -144,70 +178,34 @@ fn remove_docstring(tokens: &Tokens, docstring: &Docstring) -> Edit {
     while let Some(skipped) = removed[at..].iter().position(|&byte| is_line_end(byte)) {
         let line_end = at + skipped..at + skipped + line_end_len(removed, at + skipped);
         at = line_end.end;
-        append(&mut text, joint.as_bytes());
-        append(&mut text, &removed[line_end]);
+        append_apart(&mut text, joint.as_bytes());
+        append_apart(&mut text, &removed[line_end]);
     }
     (span, String::from_utf8_lossy(&text).into_owned() + trail)
 }
 
 /// Whether the last line of `before` is nothing but a line join. A comment can end in one too.
 fn follows_lone_join(before: &str) -> bool {
-    let line = before.strip_suffix('\n').unwrap_or(before);
-    let line = line.strip_suffix('\r').unwrap_or(line);
-    line.strip_suffix('\\').is_some_and(|rest| {
+    without_line_end(before).strip_suffix('\\').is_some_and(|rest| {
         rest.trim_end_matches(BLANKS).bytes().next_back().is_none_or(is_line_end)
     })
 }
 
-/// Copies a source with edits.
-struct Writer<'a> {
-    source: &'a [u8],
-    out: Vec<u8>,
-    /// For ISO-2022-JP, the escape sequence that is in force at the end of `out`.
-    escape: Option<&'a [u8]>,
-}
-
-impl<'a> Writer<'a> {
-    fn new(source: &'a [u8], has_shifts: bool) -> Self {
-        Self { source, out: Vec::new(), escape: has_shifts.then_some(b"\x1B(B") }
+fn apply(
+    source: &[u8],
+    has_shifts: bool,
+    edits: impl Iterator<Item = Edit>,
+) -> Result<Vec<u8>, OutOfMemory> {
+    let mut splicer = Splicer::new(source, has_shifts)?;
+    splicer.keeps_lines = true;
+    for (span, text) in edits {
+        splicer.replace(span, text.as_bytes())?;
     }
-
-    fn apply(mut self, edits: impl Iterator<Item = Edit>) -> Result<Vec<u8>, OutOfMemory> {
-        let (source, mut copied) = (self.source, 0);
-        self.out.try_reserve(source.len() + 64)?;
-        for (span, text) in edits {
-            self.write(&source[copied..span.start])?;
-            self.write(text.as_bytes())?;
-            // What follows must decode as it did.
-            if let Some(before) = self.escape {
-                let written = last_escape(&source[copied..span.start]).unwrap_or(before);
-                let needed = last_escape(&source[span.clone()]).unwrap_or(written);
-                self.write(if needed == written { b"" } else { needed })?;
-                self.escape = Some(needed);
-            }
-            copied = span.end;
-        }
-        self.write(&source[copied..])?;
-        // A line join needs a line to join, though the comment on that line is gone.
-        let ends_in_join =
-            matches!(self.out[..], [.., b'\\', b'\n' | b'\r'] | [.., b'\\', b'\r', b'\n']);
-        if copied == source.len() && ends_in_join {
-            self.write(b" ")?;
-        }
-        Ok(self.out)
+    // A line join needs a line to join, though the comment on that line is gone.
+    let ends_in_join =
+        matches!(splicer.out[..], [.., b'\\', b'\n' | b'\r'] | [.., b'\\', b'\r', b'\n']);
+    if splicer.passed == source.len() && ends_in_join {
+        splicer.replace(source.len()..source.len(), b" ")?;
     }
-
-    fn write(&mut self, piece: &[u8]) -> Result<(), OutOfMemory> {
-        self.out.try_reserve(piece.len() + 1)?;
-        append(&mut self.out, piece);
-        Ok(())
-    }
-}
-
-/// Appends `piece` so that a CR and an LF that ended two lines do not become one line end.
-fn append(out: &mut Vec<u8>, piece: &[u8]) {
-    if out.ends_with(b"\r") && piece.starts_with(b"\n") {
-        out.push(b' ');
-    }
-    out.extend_from_slice(piece);
+    splicer.finish()
 }

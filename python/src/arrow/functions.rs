@@ -5,7 +5,7 @@ use std::sync::Arc;
 use arrow_array::builder::{BooleanBuilder, Int32Builder};
 use arrow_array::{ArrayRef, BinaryArray, StringArray};
 use arrow_buffer::OffsetBuffer;
-use pylex::{Checker, Lexer, LineCounts, OutOfMemory, Strip};
+use pylex::{Checker, Lexer, LineCounts, OutOfMemory, StripOptions};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3_arrow::input::AnyArray;
@@ -61,10 +61,11 @@ pub fn column_strip(
     py: Python,
     sources: AnyArray,
     docstrings: bool,
+    compact: bool,
     options: Options,
     threads: Threads,
 ) -> PyResult<Column> {
-    let what = strip_choice(docstrings);
+    let what = strip_choice(docstrings, compact);
     map_column(py, sources, threads, move |form| Stripped {
         lexer: options.0,
         what,
@@ -165,7 +166,7 @@ impl Results for Counts {
 
 struct Stripped {
     lexer: Lexer,
-    what: Strip,
+    what: StripOptions,
     form: Form,
     bytes: Vec<u8>,
     lengths: Lengths,

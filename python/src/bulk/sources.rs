@@ -40,13 +40,14 @@ pub fn strip<'py>(
     source: &Bound<'py, PyAny>,
     options: Options,
     docstrings: bool,
+    compact: bool,
 ) -> PyResult<Bound<'py, PyAny>> {
     let (py, source) = (source.py(), Source::of(source)?);
     let tokens = py.detach(|| source.lex(options.0));
     if tokens.is_cut_short() {
         return Err(stopping_error(py, &tokens, None));
     }
-    let what = strip_choice(docstrings);
+    let what = strip_choice(docstrings, compact);
     let stripped =
         py.detach(|| tokens.try_stripped_bytes(source.bytes(), what)).map_err(no_memory)?;
     match source {

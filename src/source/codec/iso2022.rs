@@ -7,6 +7,7 @@ use super::tables::EUC_JP;
 use super::{Unit, valid_prefix};
 
 const ESCAPE: u8 = 0x1B;
+pub(crate) const TO_ASCII: &[u8] = b"\x1B(B";
 
 /// A character set, in the order in which the extensions add them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]

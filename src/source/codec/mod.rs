@@ -10,7 +10,7 @@ mod tests;
 
 use definition::{Definition, Mapping, Names};
 pub(super) use iso2022::Shift;
-pub(crate) use iso2022::last_escape;
+pub(crate) use iso2022::{TO_ASCII, last_escape};
 use tables::{DEFINITIONS, UNSUPPORTED};
 
 /// One of Python's text codecs. In each, source starts out with ASCII bytes being themselves.
