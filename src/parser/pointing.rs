@@ -18,9 +18,10 @@ pub(super) fn error_at(m: &Machine, blamed: Range<usize>, kind: ErrorKind) -> Er
         (_, Some(Mistake::KeyWithoutValue)) => {
             return at_end_of_key(m, span(first).start..end, kind);
         }
-        (_, Some(Mistake::NoComma)) if let Some(item) = long_item(m) => {
-            return on_last_line(m, item, kind);
-        }
+        (_, Some(Mistake::NoComma)) => match long_item(m) {
+            Some(item) => return on_last_line(m, item, kind),
+            None => span(first).start,
+        },
         _ => span(first).start,
     };
     let error = m.tokens.error_over(start..end, kind);
