@@ -68,7 +68,7 @@ pub use source::encoding::{Encoding, detect_encoding};
 pub use tokens::located::Located;
 pub use tokens::words::Words;
 pub use tokens::{Iter, Tokens};
-pub use tools::{LineCounts, Strip, StripOptions, untokenize, untokenize_pairs};
+pub use tools::{EditError, LineCounts, Strip, StripOptions, untokenize, untokenize_pairs};
 
 #[cfg(feature = "parser")]
 pub use {

@@ -68,6 +68,11 @@ proptest! {
     #![proptest_config(config(4000))]
 
     #[test]
+    fn replacing_is_faithful(options: u8, Source(source) in source()) {
+        invariants::replacing_is_faithful(lexer_for(options), &source);
+    }
+
+    #[test]
     fn spans_are_sound(options: u8, Source(source) in source()) {
         invariants::spans_are_sound(lexer_for(options), &source);
     }

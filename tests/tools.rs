@@ -279,3 +279,29 @@ fn bytes_of_comments_and_docstrings() {
         assert_eq!((counts.comment_bytes, counts.docstring_bytes), (12, 13), "{mode}");
     }
 }
+
+#[test]
+fn replacing_keeps_doubled_braces_whole() {
+    let tokens = pylex::tokenize("f'a{{b}}{x}'").unwrap();
+    for (texts, want) in
+        [(["A{", "B}"], "f'A{{B}}{x}'"), (["", ""], "f'{x}'"), (["{{", "{y}"], "f'{{{y}{x}'")]
+    {
+        assert_eq!(tokens.replace([1, 2].into_iter().zip(texts)).unwrap(), want);
+    }
+}
+
+#[test]
+fn replacing_says_what_it_cannot_do() {
+    let tokens = Lexer::new().lex_bytes(b"# coding: latin-1\nx = '\xE9'\r\n");
+    let replace =
+        |index, text| tokens.replace_in_bytes([(index, text)]).map_err(|it| it.to_string());
+    assert_eq!(replace(3, "ü").unwrap(), b"# coding: latin-1\n\xFC = '\xE9'\r\n");
+    assert_eq!(
+        replace(3, "π").unwrap_err(),
+        "the encoding iso-8859-1 cannot hold 'π', in the text for token 3"
+    );
+    assert_eq!(replace(0, "").unwrap_err(), "the ENCODING token cannot be replaced");
+    assert_eq!(replace(8, "").unwrap_err(), "there is no token 8");
+    let faulty = Lexer::new().lex_bytes(b"# coding: latin-1\n$\xE9");
+    assert_eq!(faulty.replace([(1, "")]), Err(pylex::EditError::Partial));
+}

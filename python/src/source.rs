@@ -59,3 +59,11 @@ impl<'a> Source<'a> {
         }
     }
 }
+
+/// As `PyBytes::new`, which panics if there is no memory.
+pub fn bytes_of<'py>(py: Python<'py>, bytes: &[u8]) -> PyResult<Bound<'py, PyBytes>> {
+    PyBytes::new_with(py, bytes.len(), |copy| {
+        copy.copy_from_slice(bytes);
+        Ok(())
+    })
+}

@@ -277,3 +277,36 @@ def test_the_command_is_installed():
 def test_the_drop_in_says_why_it_is_missing():
     with pytest.raises(ImportError, match=r"3\.12 to 3\.15"):
         import pylex.tokenize  # noqa: F401
+
+
+def test_replace_gives_what_was_given():
+    assert pylex.lex("é = old\r\n").replace({2: "new", -1: "#"}) == "é = new\r\n#"
+    assert pylex.lex(b"\xef\xbb\xbfold\r").replace({1: "é"}) == b"\xef\xbb\xbf\xc3\xa9\r"
+    # Python would write this character of cp932 with other bytes.
+    source = b"# coding: cp932\nold = '\x87\x90'\n"
+    assert pylex.lex(source).replace({3: "new"}) == source.replace(b"old", b"new")
+    for index in (9, -10):
+        with pytest.raises(IndexError):
+            pylex.lex("x").replace({index: ""})
+    with pytest.raises(UnicodeEncodeError, match="token 3"):
+        pylex.lex(b"# coding: ascii\nx\n").replace({3: "é"})
+
+
+CODECS = "latin-1 cp1252 cp852 koi8-r shift_jis cp932 euc_jp euc_kr cp949 gb2312 gbk gb18030 big5"
+
+
+@pytest.mark.parametrize("codec", [*CODECS.split(), "iso2022_jp", "iso2022_jp_1", "iso2022_jp_ext"])
+def test_replace_writes_all_that_the_codec_holds(codec):
+    def survives(character):
+        return character.encode(codec, "ignore").decode(codec, "ignore") == character
+
+    text = "".join(filter(survives, map(chr, range(0xA0, 0x10100))))
+    head = f"# coding: {codec}\n"
+    tokens = pylex.lex(f"{head}'{text[-1]}' '{text[-1]}'\n".encode(codec))
+    assert tokens.replace({3: f"'{text}'"}).decode(codec) == f"{head}'{text}' '{text[-1]}'\n"
+
+
+def test_counts_have_bytes_beside_their_items():
+    counts = pickle.loads(pickle.dumps(pylex.line_counts("'é'\n# a\nx  # b\n")))
+    assert (counts, counts.comment_bytes, counts.docstring_bytes) == ((1, 1, 1, 0), 6, 4)
+    assert pylex.strip("'é'\n# a\nx  # b\n", docstrings=True, compact=True) == "x\n"

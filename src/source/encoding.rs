@@ -13,7 +13,7 @@ const BOM: &[u8] = b"\xEF\xBB\xBF";
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Encoding {
     name: Cow<'static, str>,
-    pub(super) codec: Codec,
+    pub(crate) codec: Codec,
     has_bom: bool,
 }
 

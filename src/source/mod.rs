@@ -107,6 +107,22 @@ impl<'a> Source<'a> {
         self.transcript.as_ref().map_or(self.origin + offset, |it| it.input_offset(offset))
     }
 
+    /// The bytes that the text came from, if they are at hand.
+    pub fn input(&self) -> Option<&[u8]> {
+        self.transcript.as_ref().map_or(Some(self.text.as_bytes()), |it| it.input.as_deref())
+    }
+
+    /// Notes the bytes that have been decoded, if there is room for them.
+    pub fn keep_input(&mut self, bytes: &[u8]) {
+        let mut input = Vec::new();
+        if let Some(transcript) = &mut self.transcript
+            && input.try_reserve_exact(bytes.len()).is_ok()
+        {
+            input.extend_from_slice(bytes);
+            transcript.input = Some(input);
+        }
+    }
+
     /// Builds the index of rows, unless it is there.
     pub fn index_rows(&self) -> Result<&Rows, OutOfMemory> {
         if let Some(rows) = self.rows.get() {

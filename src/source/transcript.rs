@@ -14,6 +14,8 @@ pub(crate) struct Transcript {
     landmarks: Vec<(u32, u32)>,
     /// The input that a stream has dropped, which the landmarks do not count.
     input_origin: usize,
+    /// All of the input, if it is kept. Encoding the text need not give the same bytes.
+    pub input: Option<Vec<u8>>,
 }
 
 impl Transcript {

@@ -1,4 +1,4 @@
-//! What is built on tokens and trees: counts, stripping, outlines, and turning tokens back into source.
+//! What is built on tokens and trees: counts, stripping, edits, search, outlines and untokenize.
 
 #[cfg(feature = "parser")]
 mod clean_docstring;
@@ -8,6 +8,7 @@ mod counts;
 mod cursor;
 mod directives;
 mod docstrings;
+mod edit;
 #[cfg(feature = "parser")]
 mod outline;
 mod splice;
@@ -15,6 +16,7 @@ mod strip;
 mod untokenize;
 
 pub use counts::LineCounts;
+pub use edit::EditError;
 #[cfg(feature = "parser")]
 pub use outline::{Definition, Imported, Outline};
 pub use strip::{Strip, StripOptions};

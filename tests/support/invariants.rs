@@ -192,3 +192,13 @@ pub fn untokenize_round_trips(lexer: Lexer, source: &str) -> bool {
     }
     true
 }
+
+/// Giving tokens their own text changes nothing.
+pub fn replacing_is_faithful(lexer: Lexer, source: &[u8]) {
+    let tokens = lexer.recover(true).lex_bytes(source);
+    let is_text =
+        |token: &pylex::Token| token.kind != Kind::ENCODING && !tokens.text(*token).contains('\0');
+    let own = tokens.iter().enumerate().filter(|it| is_text(&it.1));
+    let texts = own.map(|(index, token)| (index, tokens.text(token)));
+    assert_eq!(tokens.replace_in_bytes(texts).as_deref(), Ok(source));
+}

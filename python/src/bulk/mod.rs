@@ -1,5 +1,6 @@
 //! The bulk API: tokens that stay in Rust until one is asked for.
 
+mod edit;
 mod lexed;
 mod paths;
 mod sources;
@@ -10,4 +11,4 @@ pub use self::lexed::in_source;
 pub use self::paths::PathIterator;
 pub use self::sources::{check, lex, strip};
 pub use self::token::Token;
-pub use self::tokens::{Tokens, bytes_of};
+pub use self::tokens::Tokens;

@@ -3,10 +3,10 @@
 use pyo3::prelude::*;
 use pyo3::types::PyString;
 
-use super::tokens::{Tokens, bytes_of};
+use super::tokens::Tokens;
 use crate::errors::{exceptions, no_memory, stopping_error};
 use crate::options::{CheckOptions, Options, strip_choice};
-use crate::source::Source;
+use crate::source::{Source, bytes_of};
 
 #[pyfunction]
 pub fn lex(source: &Bound<PyAny>, options: Options) -> PyResult<Tokens> {

@@ -8,13 +8,15 @@ use pylex::Kind;
 use pylex::batch::{FileError, FromFile};
 use pyo3::exceptions::{PyIndexError, PyOverflowError, PySyntaxWarning};
 use pyo3::prelude::*;
-use pyo3::types::{PyBytes, PyList, PyMemoryView, PySlice};
+use pyo3::types::{PyBytes, PyList, PyMapping, PyMemoryView, PySlice};
 use pyo3::{PyTraverseError, PyTypeInfo, PyVisit};
 
+use super::edit::replace;
 use super::lexed::{Holder, Lexed, in_source};
 use super::token::Token;
 use crate::capi::buffers::lend;
 use crate::errors::{exceptions, file_exception, stopping_error};
+use crate::source::bytes_of;
 
 /// The tokens of one source: a sequence that makes an object only for the token asked for.
 #[pyclass(frozen, sequence, module = "pylex")]
@@ -217,18 +219,16 @@ impl Tokens {
         self.tokens().fstring_spans().map(|span| in_source(self.tokens(), span)).collect()
     }
 
+    /// The source, as it was given, with new text for the tokens at some indices.
+    fn replace<'py>(&self, texts: &Bound<'py, PyMapping>) -> PyResult<Bound<'py, PyAny>> {
+        self.require_whole(texts.py())?;
+        replace(self.tokens(), texts)
+    }
+
     fn _line_counts(&self, py: Python) -> PyResult<[usize; 6]> {
         self.require_whole(py)?;
         Ok(py.detach(|| self.tokens().line_counts()).fields().map(|(_, count)| count))
     }
-}
-
-/// As `PyBytes::new`, which panics if there is no memory.
-pub fn bytes_of<'py>(py: Python<'py>, bytes: &[u8]) -> PyResult<Bound<'py, PyBytes>> {
-    PyBytes::new_with(py, bytes.len(), |copy| {
-        copy.copy_from_slice(bytes);
-        Ok(())
-    })
 }
 
 type Column = for<'a> fn(&'a pylex::Tokens<'static>) -> &'a [u32];

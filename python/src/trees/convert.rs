@@ -11,9 +11,9 @@ use pyo3::prelude::*;
 use pyo3::types::{PyComplex, PyList, PyString};
 
 use super::classes::Classes;
-use crate::bulk::bytes_of;
 use crate::capi::instances::instance_with;
 use crate::errors::no_memory;
+use crate::source::bytes_of;
 
 /// Ctrl-C is looked for after this many nodes.
 const PATIENCE: usize = 1 << 14;

@@ -67,8 +67,8 @@ impl Lexer {
 
     /// Decodes a piece at a time, so that an error spares the rest.
     #[cold]
-    fn decode_and_lex(self, mut rest: &[u8]) -> Tokens<'static> {
-        let mut stream = self.stream();
+    fn decode_and_lex(self, source: &[u8]) -> Tokens<'static> {
+        let (mut stream, mut rest) = (self.stream(), source);
         stream.begin_bytes(rest);
         let piece_len = if self.dialect.recovers { usize::MAX } else { PIECE_LEN };
         while stream.admits(rest.len()) {
@@ -81,6 +81,9 @@ impl Lexer {
             stream.lex(rest.is_empty());
         }
         stream.batch.output.tokens.trim();
+        if !self.dialect.discards_tokens && !stream.batch.is_cut_short() {
+            stream.batch.source.keep_input(source);
+        }
         stream.batch
     }
 }

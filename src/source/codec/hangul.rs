@@ -24,3 +24,12 @@ fn rank(letters: &str, byte: u8) -> Option<u32> {
     let code = u32::from('ㄱ') + u32::from(byte.checked_sub(0xA1)?);
     letters.chars().zip(0..).find_map(|(letter, rank)| (u32::from(letter) == code).then_some(rank))
 }
+
+/// All that [`compose`] takes, and more.
+pub(super) fn spellings() -> impl Iterator<Item = Vec<u8>> {
+    let letters = || 0xA1..=FILLER;
+    let open = letters().flat_map(move |initial| letters().map(move |vowel| (initial, vowel)));
+    open.flat_map(move |(initial, vowel)| {
+        letters().map(move |last| vec![ROW, FILLER, ROW, initial, ROW, vowel, ROW, last])
+    })
+}

@@ -6,7 +6,7 @@
 use super::tables::EUC_JP;
 use super::{Unit, valid_prefix};
 
-const ESCAPE: u8 = 0x1B;
+pub(super) const ESCAPE: u8 = 0x1B;
 pub(crate) const TO_ASCII: &[u8] = b"\x1B(B";
 
 /// A character set, in the order in which the extensions add them.
@@ -19,6 +19,13 @@ pub(super) enum Set {
     Kanji,
     MoreKanji,
     Katakana,
+}
+
+impl Set {
+    /// The sequence that puts it to use.
+    pub(super) fn escape(self) -> &'static [u8] {
+        [TO_ASCII, b"\x1B(J", b"\x1B$B", b"\x1B$(D", b"\x1B(I"][self as usize]
+    }
 }
 
 /// The state of a decoder between characters.

@@ -1,6 +1,7 @@
 //! Finds the codec that a coding declaration names and decodes source bytes as CPython 3.14 does.
 
 mod definition;
+mod encode;
 mod hangul;
 mod iso2022;
 #[rustfmt::skip]
@@ -9,6 +10,7 @@ mod tables;
 mod tests;
 
 use definition::{Definition, Mapping, Names};
+pub(crate) use encode::Encoder;
 pub(super) use iso2022::Shift;
 pub(crate) use iso2022::{TO_ASCII, last_escape};
 use tables::{DEFINITIONS, UNSUPPORTED};
