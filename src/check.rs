@@ -82,7 +82,7 @@ impl Checker {
         self.run(|lexer| lexer.lex_bytes(source))
     }
 
-    fn run<'a>(self, lex: impl Fn(Lexer) -> Tokens<'a>) -> Tokens<'a> {
+    pub(crate) fn run<'a>(self, lex: impl Fn(Lexer) -> Tokens<'a>) -> Tokens<'a> {
         if self.stage == Stage::Tokens {
             return lex(self.lexer);
         }

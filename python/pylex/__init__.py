@@ -97,7 +97,8 @@ def lex_paths(
 ) -> Iterator[Tokens]:
     """Lex files, and the Python files of folders, in parallel. Yields each file's tokens in order.
 
-    A file that is faulty or cannot be read raises nothing: look at its `errors`.
+    A file that is faulty or cannot be read raises nothing: look at its `errors`. A notebook gives
+    the tokens of each Python cell, with its number in `cell`.
     """
     files = _files(paths, include, exclude, hidden, no_ignore)
     options = _Options(mode, target, recover, type_comments=type_comments)
@@ -170,7 +171,10 @@ def check_paths(
     hidden: bool = False,
     no_ignore: bool = False,
 ) -> list[SyntaxError | OSError | MemoryError]:
-    """What `check` finds in all that `lex_paths` would lex. Each has its `filename`."""
+    """What `check` finds in all that `lex_paths` would lex. Each has its `filename`.
+
+    A SyntaxError also has `cell`, which is None outside notebooks.
+    """
     files = _files(paths, include, exclude, hidden, no_ignore)
     options = _CheckOptions(_Options(mode, target, recover), stage)
     checked = _native.PathIterator.checking(files, options, threads)

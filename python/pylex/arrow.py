@@ -35,7 +35,7 @@ __all__ = [
 TOKEN_COLUMNS = ("type", "text", "start_row", "start_column", "end_row", "end_column", "keyword")
 """The default fields of a token. There are also `exact_type`, `start_byte` and `end_byte`."""
 
-SCAN_COLUMNS = ("path", *TOKEN_COLUMNS, "error")
+SCAN_COLUMNS = ("path", *TOKEN_COLUMNS, "error", "cell")
 """The default columns of a scan."""
 
 COUNT_COLUMNS = ("code", "comment", "docstring", "blank")

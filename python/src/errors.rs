@@ -1,9 +1,8 @@
 //! Errors as Python's own exception classes.
 
 use std::io::ErrorKind;
-use std::path::Path;
 
-use pylex::batch::FileError;
+use pylex::batch::{FileError, Origin};
 use pylex::{Error, ErrorClass, OutOfMemory, Tokens};
 use pyo3::PyTypeInfo;
 use pyo3::exceptions::{PyMemoryError, PyOSError};
@@ -24,9 +23,9 @@ pub fn no_memory(_: OutOfMemory) -> PyErr {
 }
 
 /// The error that kept the lexer from the end of a source that [is cut short](Tokens::is_cut_short).
-pub fn stopping_error(py: Python, tokens: &Tokens, path: Option<&Path>) -> PyErr {
+pub fn stopping_error(py: Python, tokens: &Tokens, origin: Option<&Origin>) -> PyErr {
     let error = tokens.errors().last().expect("only an error cuts a source short");
-    let made = text_of(py, tokens, error).and_then(|text| exception(py, error, &text, path));
+    let made = text_of(py, tokens, error).and_then(|text| exception(py, error, &text, origin));
     made.map_or_else(|failure| failure, PyErr::from_value)
 }
 
@@ -34,7 +33,7 @@ pub fn stopping_error(py: Python, tokens: &Tokens, path: Option<&Path>) -> PyErr
 pub fn exceptions<'py>(
     py: Python<'py>,
     tokens: &Tokens,
-    path: Option<&Path>,
+    origin: Option<&Origin>,
 ) -> PyResult<Vec<Bound<'py, PyAny>>> {
     // Without the index, each line is found by counting from the start.
     if tokens.errors().len() > 1 {
@@ -44,7 +43,7 @@ pub fn exceptions<'py>(
     for on_one_line in tokens.errors().chunk_by(|a, b| a.line == b.line) {
         let text = text_of(py, tokens, &on_one_line[0])?;
         for error in on_one_line {
-            exceptions.push(exception(py, error, &text, path)?);
+            exceptions.push(exception(py, error, &text, origin)?);
         }
     }
     if let (Some(last), Some(note)) = (exceptions.last(), omission(tokens)) {
@@ -70,17 +69,22 @@ fn exception<'py>(
     py: Python<'py>,
     error: &Error,
     text: &Text<'py>,
-    path: Option<&Path>,
+    origin: Option<&Origin>,
 ) -> PyResult<Bound<'py, PyAny>> {
     let (class, message) = (error_class(py, error.class)?, error.kind.to_string());
     if matches!(error.class, ErrorClass::MemoryError | ErrorClass::LookupError) {
         return class.call1((message,));
     }
-    let filename = path.map_or("<string>".as_ref(), Path::as_os_str);
-    class.call1((
-        message,
-        (filename, error.line, error.offset, text, error.end_line, error.end_offset),
-    ))
+    let filename = origin.map_or("<string>".as_ref(), |it| it.path.as_os_str());
+    let place = (filename, error.line, error.offset, text, error.end_line, error.end_offset);
+    let exception = class.call1((message, place))?;
+    if let Some(origin) = origin {
+        exception.setattr("cell", origin.cell)?;
+    }
+    if let Some(cell) = origin.and_then(|it| it.cell) {
+        exception.call_method1("add_note", (format!("in cell {cell}"),))?;
+    }
+    Ok(exception)
 }
 
 /// A `MemoryError`, or the `OSError` that the cause calls for. Each has its `filename`.

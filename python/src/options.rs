@@ -76,7 +76,7 @@ impl Files {
     ) -> PyResult<Self> {
         let mut walk = Walk::default();
         (walk.include, walk.exclude) = (include, exclude);
-        (walk.hidden, walk.no_ignore) = (hidden, no_ignore);
+        (walk.hidden, walk.no_ignore, walk.notebooks) = (hidden, no_ignore, true);
         let files = Self { paths, walk };
         files.find().map(|_| files)
     }

@@ -24,3 +24,11 @@ def corpus():
     folders = [Path(name) for name in os.environ.get("PYLEX_CORPORA", "").split(os.pathsep) if name]
     paths = [path for folder in folders for path in sorted(folder.rglob("*.py"))]
     return paths or sorted(Path(sysconfig.get_path("stdlib")).glob("[a-d]*.py"))
+
+
+@pytest.fixture
+def notebook(tmp_path):
+    texts = ["!ls\nimport a", "%%bash\n$a", "await b\nreturn"]
+    cells = [{"cell_type": "raw"}, *({"cell_type": "code", "source": text} for text in texts)]
+    (tmp_path / "n.ipynb").write_text(json.dumps({"cells": cells}))
+    return tmp_path / "n.ipynb"

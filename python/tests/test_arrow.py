@@ -229,3 +229,23 @@ def test_ctrl_c_interrupts_a_reader():
     with pytest.raises(KeyboardInterrupt):
         read()
     assert "the scan was interrupted" in str(seen["error"])
+
+
+def test_a_scan_names_the_cells_of_notebooks(notebook):
+    (notebook.parent / "a.py").write_text("x")
+    (notebook.parent / "z.ipynb").write_text("[")
+    rows = pa.table(pylex.arrow.scan(notebook.parent)).to_pylist()
+    names = [(row["cell"], row["text"]) for row in rows if row["type"] == "NAME"]
+    assert names == [(None, "x"), (2, "import"), (2, "a"), (4, "await"), (4, "b"), (4, "return")]
+    assert rows[-1]["error"].startswith("ValueError: malformed notebook")
+
+
+def test_counts_of_bytes_and_compact_stripping():
+    sources = pa.array(["'é'\n# a\nx  # b\n"])
+    counts = pylex.arrow.line_counts(sources, columns=["docstring_bytes", "comment_bytes"])
+    want = {"docstring_bytes": 4, "comment_bytes": 6, "errors": []}
+    assert pa.chunked_array(counts).to_pylist() == [want]
+    stripped = pylex.arrow.strip(sources, docstrings=True, compact=True)
+    assert pa.chunked_array(stripped)[0]["source"].as_py() == "x\n"
+    with pytest.raises(ValueError, match="not one of code"):
+        pylex.arrow.line_counts(sources, columns=["words"])

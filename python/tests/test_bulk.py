@@ -310,3 +310,19 @@ def test_counts_have_bytes_beside_their_items():
     counts = pickle.loads(pickle.dumps(pylex.line_counts("'é'\n# a\nx  # b\n")))
     assert (counts, counts.comment_bytes, counts.docstring_bytes) == ((1, 1, 1, 0), 6, 4)
     assert pylex.strip("'é'\n# a\nx  # b\n", docstrings=True, compact=True) == "x\n"
+
+
+def test_a_notebook_comes_cell_by_cell(notebook):
+    first, last = pylex.lex_paths(notebook.parent)
+    assert (first.path, first.cell, last.cell) == (str(notebook), 2, 4)
+    assert [token.text for token in first][:4] == ["...", "\n", "import", "a"]
+    assert [(it.cell, len(it.outline().imports)) for it in pylex.parse_paths(notebook)] == [
+        (2, 1),
+        (4, 0),
+    ]
+    (error,) = pickle.loads(pickle.dumps(pylex.check_paths(notebook)))
+    assert (error.filename, error.cell, error.lineno) == (str(notebook), 4, 2)
+    with pytest.raises(ValueError, match="cell 2: a cell cannot be edited"):
+        first.replace({})
+    notebook.write_text("{")
+    assert "malformed notebook: EOF" in pylex.check_paths(notebook)[0].strerror

@@ -4,15 +4,17 @@ use std::io;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
+use super::code::{Code, Origin};
 use super::load::{FileError, Loader, check_refusal};
+use super::notebook::{Cell, is_notebook, python_cells};
 use super::pull::{InOrder, in_order};
 use super::walk::Walk;
 #[cfg(feature = "parser")]
 use crate::{Checker, ParseResult, Parser, Tree};
 use crate::{Lexer, Tokens};
 
-/// What was made of a file, or why it could not be read.
-pub type FromFile<T> = Result<(PathBuf, T), FileError>;
+/// What was made of a file or of a notebook's cell, or why the file could not be read.
+pub type FromFile<T> = Result<(Origin, T), FileError>;
 
 /// What a [`Walk`] finds.
 pub trait Found: Iterator<Item = Result<PathBuf, FileError>> + Send + 'static {}
@@ -20,7 +22,8 @@ pub trait Found: Iterator<Item = Result<PathBuf, FileError>> + Send + 'static {}
 impl<I: Iterator<Item = Result<PathBuf, FileError>> + Send + 'static> Found for I {}
 
 impl Lexer {
-    /// Lexes files, and the Python files of folders, on all cores. They come in order.
+    /// Lexes files, and the Python files of folders, on all cores. They come in order, and a
+    /// notebook comes cell by cell.
     ///
     /// # Errors
     ///
@@ -30,7 +33,7 @@ impl Lexer {
         paths: impl IntoIterator<Item: AsRef<Path>>,
     ) -> io::Result<InOrder<FromFile<Tokens<'static>>>> {
         let paths = Vec::from_iter(paths.into_iter().map(|path| path.as_ref().to_owned()));
-        self.lex_files(Walk::default().files(paths)?, None)
+        self.lex_files(Walk { notebooks: true, ..Walk::default() }.files(paths)?, None)
     }
 
     /// As [`Self::lex_paths`], for what a [`Walk`] of your own finds, on `threads` threads.
@@ -44,8 +47,11 @@ impl Lexer {
         files: impl Found,
         threads: Option<NonZeroUsize>,
     ) -> io::Result<InOrder<FromFile<Tokens<'static>>>> {
-        map_files(files, threads, move |bytes| {
-            let tokens = self.lex_owned(bytes);
+        map_files(files, threads, move |loaded| {
+            let tokens = match loaded {
+                Loaded::File(bytes) => self.lex_owned(bytes),
+                cell => cell.code().lex(self).try_into_owned()?,
+            };
             check_refusal(&tokens).map(|()| (weight(&tokens), tokens))
         })
     }
@@ -63,8 +69,8 @@ impl Checker {
         files: impl Found,
         threads: Option<NonZeroUsize>,
     ) -> io::Result<InOrder<FromFile<Tokens<'static>>>> {
-        map_files(files, threads, move |bytes| {
-            let checked = self.check_bytes(&bytes);
+        map_files(files, threads, move |loaded| {
+            let checked = loaded.code().check(self);
             check_refusal(&checked)?;
             let is_clean = checked.errors().is_empty() && checked.warnings().is_empty();
             let kept = if is_clean { Tokens::default() } else { checked.try_into_owned()? };
@@ -85,7 +91,7 @@ impl Parser {
         files: impl Found,
         threads: Option<NonZeroUsize>,
     ) -> io::Result<InOrder<FromFile<ParseResult<'static>>>> {
-        map_files(files, threads, move |bytes| match self.parse_bytes_or_tokens(&bytes) {
+        map_files(files, threads, move |loaded| match loaded.code().parse(self) {
             Ok(tree) => {
                 let weight = weight(tree.tokens()) + tree.heap_size();
                 Ok((weight, Ok(Tree::try_into_owned(tree)?)))
@@ -102,18 +108,50 @@ fn weight(tokens: &Tokens) -> usize {
     tokens.source().len() + 9 * tokens.len()
 }
 
+enum Loaded {
+    File(Vec<u8>),
+    Cell(Cell),
+}
+
+impl Loaded {
+    fn code(&self) -> Code<'_> {
+        match self {
+            Self::File(bytes) => Code::File(bytes),
+            Self::Cell(cell) => Code::Cell(cell),
+        }
+    }
+}
+
+/// The sources of a file, each with the number of its cell.
+fn load(path: &Path) -> Result<Vec<(Option<usize>, Loaded)>, FileError> {
+    let bytes = Loader::load_owned(path)?;
+    if !is_notebook(path) {
+        return Ok(vec![(None, Loaded::File(bytes))]);
+    }
+    let cells = python_cells(&bytes).map_err(|cause| FileError { path: path.into(), cause })?;
+    Ok(cells.into_iter().flatten().map(|cell| (Some(cell.number), Loaded::Cell(cell))).collect())
+}
+
 /// With each result, `work` gives the bytes that it holds.
 fn map_files<T: Send + 'static>(
     files: impl Found,
     threads: Option<NonZeroUsize>,
-    work: impl Fn(Vec<u8>) -> io::Result<(usize, T)> + Send + Sync + 'static,
+    work: impl Fn(Loaded) -> io::Result<(usize, T)> + Send + Sync + 'static,
 ) -> io::Result<InOrder<FromFile<T>>> {
     in_order(files, threads, move |(): &mut (), file, outbox| {
-        let made = file.and_then(|path| match work(Loader::load_owned(&path)?) {
-            Ok(made) => Ok((path, made)),
-            Err(cause) => Err(FileError { path, cause }),
-        });
-        let weight = made.as_ref().map_or(0, |(_, made)| made.0);
-        outbox.send(made.map(|(path, made)| (path, made.1)), weight);
+        let (sources, path) = match file.and_then(|path| Ok((load(&path)?, path))) {
+            Ok(loaded) => loaded,
+            Err(error) => {
+                outbox.send(Err(error), 0);
+                return;
+            }
+        };
+        for (cell, loaded) in sources {
+            let path = path.clone();
+            match work(loaded) {
+                Ok((weight, made)) => outbox.send(Ok((Origin { path, cell }, made)), weight),
+                Err(cause) => outbox.send(Err(FileError { path, cause }), 0),
+            };
+        }
     })
 }

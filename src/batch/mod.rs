@@ -2,8 +2,8 @@
 //!
 //! ```
 //! for file in pylex::Lexer::new().lex_paths(["examples"])? {
-//!     let (path, tokens) = file?;
-//!     println!("{}: {} tokens", path.display(), tokens.len());
+//!     let (origin, tokens) = file?;
+//!     println!("{origin}: {} tokens", tokens.len());
 //! }
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
@@ -31,19 +31,26 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod code;
 mod feed;
 mod files;
 mod globs;
 mod ignore_files;
+mod ipython;
 mod load;
+mod notebook;
 mod ordered;
+mod pasted;
 mod pull;
+mod scripts;
 mod walk;
 
+pub use code::{Code, Origin};
 pub use files::{Found, FromFile};
 #[cfg(feature = "cli")]
 pub(crate) use load::check_refusal;
 pub use load::{FileError, Loader};
+pub use notebook::{Cell, is_notebook, python_cells};
 pub use ordered::{Outbox, run_in_order};
 pub use pull::{InOrder, in_order};
 pub use walk::Walk;

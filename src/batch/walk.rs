@@ -1,5 +1,6 @@
 //! Finds the Python files in folders.
 
+use std::fs::FileType;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -9,9 +10,12 @@ use walkdir::{DirEntry, WalkDir};
 use super::globs::Glob;
 use super::ignore_files::IgnoreFiles;
 use super::load::FileError;
+use super::notebook::is_notebook;
+use super::scripts::is_script;
 
-/// Which files of a folder to take. By default they are the `.py`, `.pyi` and `.pyw` files that no
-/// `.gitignore` or `.ignore` rules out, outside hidden folders. Links to folders are not followed.
+/// Which files of a folder to take. By default they are the `.py`, `.pyi` and `.pyw` files, and
+/// those with no extension and a Python shebang, that no `.gitignore` or `.ignore` rules out,
+/// outside hidden folders. Links to folders are not followed.
 ///
 /// Start from [`Walk::default`] and set the fields.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -26,6 +30,8 @@ pub struct Walk {
     pub hidden: bool,
     /// Pays no heed to ignore files, and enters hidden folders.
     pub no_ignore: bool,
+    /// Takes `.ipynb` files too. They are JSON: see [`python_cells`](super::python_cells).
+    pub notebooks: bool,
 }
 
 type Found = Result<PathBuf, FileError>;
@@ -48,6 +54,7 @@ impl Walk {
             exclude: globs(&self.exclude)?,
             enters_hidden: self.hidden || self.no_ignore,
             heeds_ignore_files: !self.no_ignore,
+            takes_notebooks: self.notebooks,
         });
         Ok(paths.into_iter().flat_map(move |path| {
             let (lone, folder) = match path.is_dir().then(|| path.canonicalize()) {
@@ -65,6 +72,7 @@ struct Rules {
     exclude: Vec<Glob>,
     enters_hidden: bool,
     heeds_ignore_files: bool,
+    takes_notebooks: bool,
 }
 
 /// Why a file or a folder is left out.
@@ -169,13 +177,15 @@ impl Walker {
     fn file(&self, entry: &DirEntry) -> Option<(Found, Option<Skip>)> {
         let name = entry.file_name().as_encoded_bytes();
         let is_python = [&b".py"[..], b".pyi", b".pyw"].iter().any(|ending| name.ends_with(ending));
+        let is_python = is_python || (self.rules.takes_notebooks && is_notebook(entry.path()));
         let goes_by_extension = self.rules.include.iter().all(|glob| glob.is_negated);
-        if goes_by_extension && !is_python {
+        let may_be_script = goes_by_extension && !is_python;
+        if may_be_script && name[1..].contains(&b'.') {
             return None;
         }
         let Verdict { skip, is_included } = self.judge(entry, false);
         let skip = skip.or((!goes_by_extension && !is_included).then_some(Skip::NotIncluded));
-        if skip.is_some() && !(self.explains && (is_python || is_included)) {
+        if skip.is_some() && !(self.explains && (is_python || is_included || may_be_script)) {
             return None;
         }
         // Folders, pipes and devices are passed over, and links to them.
@@ -183,6 +193,10 @@ impl Walker {
             kind if kind.is_symlink() => entry.path().metadata().map(|target| target.file_type()),
             kind => Ok(kind),
         };
+        if may_be_script && !(kind.as_ref().is_ok_and(FileType::is_file) && is_script(entry.path()))
+        {
+            return None;
+        }
         let path = self.as_named(entry.path());
         match kind {
             Ok(kind) => kind.is_file().then_some((Ok(path), skip)),

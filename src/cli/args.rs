@@ -271,7 +271,7 @@ impl Lexing {
 #[derive(Args)]
 #[command(next_help_heading = "Folders")]
 pub(super) struct Files {
-    /// Take the files that match, instead of *.py, *.pyi and *.pyw (.gitignore syntax, or a path)
+    /// Take the files that match, instead of Python files, scripts and notebooks (.gitignore syntax, or a path)
     #[arg(long, value_name = "GLOB")]
     include: Vec<String>,
     /// Leave out the files and folders that match (.gitignore syntax, or a path)
@@ -291,7 +291,7 @@ pub(super) struct Files {
 impl Files {
     pub fn walk(&self) -> Walk {
         let (include, exclude) = (self.include.clone(), self.exclude.clone());
-        Walk { include, exclude, hidden: self.hidden, no_ignore: self.no_ignore }
+        Walk { include, exclude, hidden: self.hidden, no_ignore: self.no_ignore, notebooks: true }
     }
 }
 

@@ -13,7 +13,8 @@ pub(super) fn run(args: &AstArgs) -> io::Result<Status> {
     let parser = args.version.parser().start(args.mode).type_comments(!args.no_type_comments);
     let parser = parser.recover(args.recover);
     let tally = for_each(iter::once(Ok(args.path.clone())), None, |job, loader| {
-        job.parse(loader, parser, |job, tokens, tree| {
+        let Some(supply) = job.only_source("ast", loader) else { return };
+        job.parse(supply, parser, |job, tokens, tree| {
             job.complain(tokens, MAX_ERRORS);
             let Some(tree) = tree else { return };
             let dump = tree.root().dump().include_attributes(args.include_attributes);

@@ -4,11 +4,11 @@ use std::io::{self, Write};
 
 use super::args::{CheckArgs, CheckFormat};
 use super::finding::Finding;
-use super::job::Job;
+use super::input::Supply;
+use super::job::{Job, shown_path};
 use super::json::Record;
 use super::session::{for_each_source, has_colours};
 use super::tally::{Status, Tally};
-use crate::batch::Loader;
 use crate::{Checker, Stage};
 
 pub(super) fn run(args: CheckArgs) -> io::Result<Status> {
@@ -22,8 +22,11 @@ pub(super) fn run(args: CheckArgs) -> io::Result<Status> {
         format: args.format,
         colours: has_colours(args.color),
     };
-    let tally = for_each_source(args.paths, &args.files, |job, loader| check.run(job, loader))?;
-    if check.format == CheckFormat::Text && tally.files > 0 && !tally.is_cut_short {
+    let tally = for_each_source(args.paths, &args.files, |job, supply| check.run(job, supply))?;
+    if check.format == CheckFormat::Text
+        && (tally.files > 0 || tally.unreadable == 0)
+        && !tally.is_cut_short
+    {
         _ = writeln!(io::stderr(), "{}", summary(&tally, check.checkers[0].stage()));
     }
     Ok(tally.status())
@@ -37,18 +40,18 @@ struct Check {
 }
 
 impl Check {
-    fn run(&self, job: &mut Job, loader: &mut Loader) {
+    fn run(&self, job: &mut Job, supply: Supply) {
         let mut record = None;
         match self.checkers[..] {
             // Only this can stream.
             [only] if only.stage() == Stage::Tokens => {
-                job.lex(loader, only.lexer(), |job, batch| {
+                job.lex(supply, only.lexer(), |job, batch| {
                     self.write(job, job.findings(batch), &mut record);
                     Ok(())
                 })
             }
-            _ => job.read(loader, |job, bytes| {
-                let results = Vec::from_iter(self.checkers.iter().map(|it| it.check_bytes(bytes)));
+            _ => job.read(supply, |job, code| {
+                let results = Vec::from_iter(self.checkers.iter().map(|&it| code.check(it)));
                 job.findings_across(&results).map(|findings| self.write(job, findings, &mut record))
             }),
         }
@@ -61,15 +64,15 @@ impl Check {
     fn write(&self, job: &mut Job, mut findings: Vec<Finding>, record: &mut Option<Record>) {
         let Some(first) = findings.first() else { return };
         if self.format == CheckFormat::Jsonl {
-            let open = || Record::open(job.path, first.tokens, &mut job.report.stdout);
+            let open = || Record::open(job, first.tokens);
             return record.get_or_insert_with(open).note_findings(&findings);
         }
         findings.sort_by_key(|finding| (finding.line, finding.offset));
-        let name = job.name();
+        let (file, name) = (shown_path(job.path), job.name());
         for finding in findings {
-            let out = &mut job.report.stdout;
+            let (out, is_cell) = (&mut job.report.stdout, job.cell.is_some());
             match self.format {
-                CheckFormat::Github => finding.write_annotation(&name, out),
+                CheckFormat::Github => finding.write_annotation(&file, &name, is_cell, out),
                 _ => finding.write_heading(&name, self.colours, out),
             }
             if self.format == CheckFormat::Text {

@@ -50,24 +50,21 @@ impl Finding<'_> {
         out.push(b'\n');
     }
 
-    /// Writes a workflow command. GitHub takes columns only within one line.
-    pub fn write_annotation(&self, name: &str, out: &mut Vec<u8>) {
+    /// Writes a workflow command. GitHub takes columns only within one line, and knows no cells.
+    pub fn write_annotation(&self, file: &str, name: &str, is_cell: bool, out: &mut Vec<u8>) {
         let Self { class, line, offset, .. } = *self;
-        let file = name.strip_prefix("./").unwrap_or(name);
+        let file = file.strip_prefix("./").unwrap_or(file);
         let file = file.replace('%', "%25").replace(':', "%3A").replace(',', "%2C");
         let column = offset.max(1);
         let range = match self.end.unwrap_or((line, offset)) {
-            (end_line, _) if end_line > line => format!("endLine={end_line}"),
-            (_, end) => format!("col={column},endColumn={}", end.max(column)),
+            _ if is_cell => String::new(),
+            (end_line, _) if end_line > line => format!(",line={line},endLine={end_line}"),
+            (_, end) => format!(",line={line},col={column},endColumn={}", end.max(column)),
         };
         // The log shows only the message, so that names the place too.
         let message =
             format!("{name}:{line}:{column}: {}", self.full_message()).replace('%', "%25");
-        _ = writeln!(
-            out,
-            "::{} title={class},file={file},line={line},{range}::{message}",
-            self.severity()
-        );
+        _ = writeln!(out, "::{} title={class},file={file}{range}::{message}", self.severity());
     }
 
     fn full_message(&self) -> String {

@@ -1,21 +1,17 @@
-//! The work on one file: getting its tokens, and gathering what is to be printed.
+//! The work on one file: counting its findings, and gathering what is to be printed.
 
-use std::io::{self, Read, Write};
+use std::io::{self, Write};
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::excerpt::printable;
 use super::finding::Finding;
 use super::tally::Tally;
-use crate::batch::{FileError, Loader, Outbox, check_refusal};
-use crate::{Lexer, MAX_ERRORS, Parser, Tokens, Tree};
+use crate::batch::{Outbox, check_refusal};
+use crate::{MAX_ERRORS, Tokens};
 
 /// Output is passed on in parts of about this size, which stay in the cache.
 pub(super) const PART_LEN: usize = 128 << 10;
-/// Standard input beyond this is lexed as it streams by.
-const MAX_BUFFERED_STDIN: u64 = 1 << 20;
-/// The tokens of a larger file are not held unless they are sure to be needed all at once.
-const LARGE_FILE: usize = 8 << 20;
 
 pub(super) fn is_stdin(path: &Path) -> bool {
     path.as_os_str() == "-"
@@ -36,14 +32,18 @@ pub(super) struct Report {
 
 pub(super) struct Job<'a, 'q, 'd> {
     pub path: &'a Path,
+    /// The number of the cell that it is at, in a notebook.
+    pub cell: Option<usize>,
     pub report: Report,
+    /// Whether the file has been read, and is Python.
+    pub is_counted: bool,
     /// The errors and the warnings of the batches before the current one, and with it.
     found_before: [usize; 2],
     found: [usize; 2],
     outbox: &'a mut Outbox<'q, 'd, Report>,
     is_closed: &'a AtomicBool,
     /// Cleared once the run has ended.
-    is_wanted: bool,
+    pub is_wanted: bool,
 }
 
 impl<'a, 'q, 'd> Job<'a, 'q, 'd> {
@@ -53,7 +53,17 @@ impl<'a, 'q, 'd> Job<'a, 'q, 'd> {
         is_closed: &'a AtomicBool,
     ) -> Self {
         let (report, found) = (Report::default(), [0; 2]);
-        Self { path, report, found_before: found, found, outbox, is_closed, is_wanted: true }
+        Self {
+            path,
+            cell: None,
+            report,
+            is_counted: false,
+            found_before: found,
+            found,
+            outbox,
+            is_closed,
+            is_wanted: true,
+        }
     }
 
     /// Whether no one will read any more output.
@@ -66,124 +76,32 @@ impl<'a, 'q, 'd> Job<'a, 'q, 'd> {
         is_stdin(self.path)
     }
 
-    /// The path for people to read.
+    /// The path and the cell, for people to read.
     pub fn name(&self) -> String {
-        shown_path(self.path)
+        shown_path(self.path) + &self.cell.map(|cell| format!(":cell {cell}")).unwrap_or_default()
     }
 
-    /// Calls `take` with the whole input.
-    pub fn read(
-        &mut self,
-        loader: &mut Loader,
-        take: impl FnOnce(&mut Self, &[u8]) -> io::Result<()>,
-    ) {
-        let outcome = self.load(loader).and_then(|bytes| take(self, bytes));
-        self.conclude(outcome);
+    pub fn begin_cell(&mut self, cell: Option<usize>) {
+        (self.cell, self.found_before, self.found) = (cell, [0; 2], [0; 2]);
     }
 
-    /// Calls `take` with the whole input and its tokens. Without recovery, a faulty file may come
-    /// with its error alone.
-    pub fn lex_whole(
-        &mut self,
-        loader: &mut Loader,
-        lexer: Lexer,
-        take: impl FnOnce(&mut Self, &[u8], &Tokens) -> io::Result<()>,
-    ) {
-        if self.is_unread() {
-            return self.lex(loader, lexer, |_, _| Ok(()));
-        }
-        self.read(loader, |job, bytes| {
-            let tokens = early_error(lexer, bytes).unwrap_or_else(|| lexer.lex_bytes(bytes));
-            job.count(&tokens, true)?;
-            take(job, bytes, &tokens)
-        });
+    pub fn has_errors(&self) -> bool {
+        self.found[0] > 0
     }
 
-    /// Calls `take` with the tokens of the whole input, and its tree if it has one.
-    pub fn parse(
-        &mut self,
-        loader: &mut Loader,
-        parser: Parser,
-        take: impl FnOnce(&mut Self, &Tokens, Option<&Tree>),
-    ) {
-        self.read(loader, |job, bytes| {
-            let parsed = parser.parse_bytes_or_tokens(bytes);
-            let tokens = parsed.as_ref().map_or_else(|tokens| &**tokens, Tree::tokens);
-            job.count(tokens, true).map(|()| take(job, tokens, parsed.as_ref().ok()))
-        });
+    pub fn count_file(&mut self) {
+        self.report.tally.files += usize::from(!std::mem::replace(&mut self.is_counted, true));
     }
 
-    /// Calls `take` with each batch of tokens. Only a long input has more than one.
-    pub fn lex(
-        &mut self,
-        loader: &mut Loader,
-        lexer: Lexer,
-        mut take: impl FnMut(&mut Self, &Tokens) -> io::Result<()>,
-    ) {
-        // If no one reads on, only the exit status is wanted.
-        let lexer = lexer.errors_only(lexer.is_errors_only() || self.is_unread());
-        let is_stdin = self.is_stdin();
-        let head = match is_stdin {
-            true => loader.read_unsized(io::stdin().take(MAX_BUFFERED_STDIN)),
-            false => self.load(loader),
-        };
-        let holds_tokens = !lexer.is_errors_only() && !lexer.recovers();
-        let outcome = head.and_then(|head| match head.len() {
-            len if is_stdin && len as u64 == MAX_BUFFERED_STDIN => {
-                self.stream(lexer, head.chain(io::stdin()), take)
-            }
-            LARGE_FILE.. if holds_tokens => self.stream(lexer, head, take),
-            _ => {
-                let tokens = lexer.lex_bytes(head);
-                self.count(&tokens, true).and_then(|()| take(self, &tokens))
-            }
-        });
-        self.conclude(outcome);
-    }
-
-    fn load<'l>(&self, loader: &'l mut Loader) -> io::Result<&'l [u8]> {
-        match self.is_stdin() {
-            true => loader.read_unsized(io::stdin()),
-            false => loader.load(self.path).map_err(|FileError { cause, .. }| cause),
-        }
-    }
-
-    fn stream(
-        &mut self,
-        lexer: Lexer,
-        input: impl Read,
-        mut take: impl FnMut(&mut Self, &Tokens) -> io::Result<()>,
-    ) -> io::Result<()> {
-        let (mut reader, mut is_first) = (lexer.reader(input), true);
-        while let Some(batch) = reader.next_batch()? {
-            self.count(batch, std::mem::take(&mut is_first))?;
-            if !self.is_unread() {
-                take(self, batch)?;
-            } else if self.is_stdin() && self.found[0] == 0 {
-                // It may never end, so it stays unchecked.
-                return Err(io::ErrorKind::BrokenPipe.into());
-            } else if !self.is_wanted || self.found[0] > 0 {
-                break;
-            }
-        }
-        Ok(())
-    }
-
-    fn count(&mut self, batch: &Tokens, is_first: bool) -> io::Result<()> {
+    pub fn count(&mut self, batch: &Tokens) -> io::Result<()> {
         check_refusal(batch)?;
         let errors = batch.errors().len() + batch.omitted_errors();
         let warnings = batch.warnings().len() + batch.omitted_warnings();
         self.found_before = self.found;
         self.found = [self.found[0] + errors, self.found[1] + warnings];
-        let (files, tokens) = (usize::from(is_first), batch.len());
-        self.report.tally += Tally { files, tokens, errors, warnings, ..Tally::default() };
+        self.count_file();
+        self.report.tally += Tally { tokens: batch.len(), errors, warnings, ..Tally::default() };
         Ok(())
-    }
-
-    fn conclude(&mut self, outcome: io::Result<()>) {
-        if let Err(cause) = outcome {
-            self.fail(&cause);
-        }
     }
 
     /// Those findings of the current batch that are within the cap for the whole source.
@@ -204,7 +122,8 @@ impl<'a, 'q, 'd> Job<'a, 'q, 'd> {
         self.found = omitted.map(|omitted| MAX_ERRORS + omitted);
         let errors = findings.iter().filter(|it| it.is_error()).count();
         let (errors, warnings) = (errors + omitted[0], findings.len() - errors + omitted[1]);
-        self.report.tally += Tally { files: 1, errors, warnings, ..Tally::default() };
+        self.count_file();
+        self.report.tally += Tally { errors, warnings, ..Tally::default() };
         Ok(findings)
     }
 
@@ -251,11 +170,4 @@ impl<'a, 'q, 'd> Job<'a, 'q, 'd> {
         let bytes = report.stdout.capacity() + report.stderr.capacity();
         self.is_wanted = self.outbox.send(report, bytes);
     }
-}
-
-/// Finds out at no cost in memory whether a large file stops the lexer.
-fn early_error(lexer: Lexer, bytes: &[u8]) -> Option<Tokens<'_>> {
-    let is_worth_it = bytes.len() >= LARGE_FILE && !lexer.recovers();
-    let checked = is_worth_it.then(|| lexer.errors_only(true).lex_bytes(bytes));
-    checked.filter(|checked| !checked.errors().is_empty())
 }

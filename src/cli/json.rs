@@ -1,11 +1,11 @@
 //! The JSON record of a file, written as its batches of tokens come.
 
 use std::io::Write;
-use std::path::Path;
 
 use serde_json::json;
 
 use super::finding::Finding;
+use super::job::Job;
 use super::numbers::push_pair;
 use crate::{Kind, Located, Tokens};
 
@@ -18,9 +18,9 @@ pub(super) struct Record {
 
 impl Record {
     /// Writes the keys that come before the tokens.
-    pub fn open(path: &Path, tokens: &Tokens, out: &mut Vec<u8>) -> Self {
-        out.extend_from_slice(b"{\"path\":");
-        push_string(&path.to_string_lossy(), out);
+    pub fn open(job: &mut Job, tokens: &Tokens) -> Self {
+        open_record(job);
+        let out = &mut job.report.stdout;
         out.extend_from_slice(b",\"encoding\":");
         push_string(tokens.encoding().map_or("utf-8", |encoding| encoding.name()), out);
         Self::default()
@@ -86,7 +86,17 @@ impl Record {
     }
 }
 
+/// Writes the brace, the path and any cell.
+pub(super) fn open_record(job: &mut Job) {
+    let out = &mut job.report.stdout;
+    out.extend_from_slice(b"{\"path\":");
+    push_string(&job.path.to_string_lossy(), out);
+    if let Some(cell) = job.cell {
+        _ = write!(out, ",\"cell\":{cell}");
+    }
+}
+
 #[inline]
-fn push_string(text: &str, out: &mut Vec<u8>) {
+pub(super) fn push_string(text: &str, out: &mut Vec<u8>) {
     _ = serde_json::to_writer(out, text);
 }

@@ -6,6 +6,7 @@ mod check;
 mod diagnostic;
 mod excerpt;
 mod finding;
+mod input;
 mod job;
 mod json;
 mod numbers;

@@ -14,8 +14,8 @@ use crate::{Definition, Imported, MAX_ERRORS, Outline, Tokens, Tree};
 
 pub(super) fn run(args: OutlineArgs) -> io::Result<Status> {
     let parser = args.version.parser().recover(args.recover);
-    let tally = for_each_source(args.paths, &args.files, |job, loader| {
-        job.parse(loader, parser, |job, tokens, tree| {
+    let tally = for_each_source(args.paths, &args.files, |job, supply| {
+        job.parse(supply, parser, |job, tokens, tree| {
             let outline = tree.map(Tree::outline).unwrap_or_default();
             match args.format {
                 Format::Text => write_rows(job, tokens, &outline),
@@ -56,7 +56,7 @@ fn definition_row(definition: &Definition) -> String {
 }
 
 fn write_record(job: &mut Job, tokens: &Tokens, outline: &Outline) {
-    let mut record = Record::open(job.path, tokens, &mut job.report.stdout);
+    let mut record = Record::open(job, tokens);
     let imports = outline.imports.iter().map(|it| {
         json!({
             "module": it.module, "name": it.name, "alias": it.alias, "level": it.level,

@@ -10,6 +10,7 @@ use clap::ColorChoice;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::args::Files;
+use super::input::Supply;
 use super::job::{Job, Report, is_stdin};
 use super::tally::{Status, Tally};
 use crate::batch::{FileError, Loader, run_in_order};
@@ -17,8 +18,17 @@ use crate::batch::{FileError, Loader, run_in_order};
 /// A run that is over sooner shows no progress.
 const PROGRESS_DELAY: Duration = Duration::from_millis(500);
 
-/// Calls `work` for each file that `paths` name or hold, and prints the reports in order.
+/// As [`for_each_file`], with a notebook taken cell by cell.
 pub(super) fn for_each_source(
+    paths: Vec<PathBuf>,
+    files: &Files,
+    work: impl Fn(&mut Job, Supply) + Sync,
+) -> io::Result<Tally> {
+    for_each_file(paths, files, |job, loader| job.for_each_source(loader, |job, it| work(job, it)))
+}
+
+/// Calls `work` for each file that `paths` name or hold, and prints the reports in order.
+pub(super) fn for_each_file(
     paths: Vec<PathBuf>,
     files: &Files,
     work: impl Fn(&mut Job, &mut Loader) + Sync,

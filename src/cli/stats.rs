@@ -9,7 +9,7 @@ use serde_json::Value;
 
 use super::args::{Format, StatsArgs};
 use super::job::shown_path;
-use super::session::{for_each_source, print};
+use super::session::{for_each_file, print};
 use super::tally::{Status, Tally};
 
 pub(super) fn run(args: StatsArgs) -> io::Result<Status> {
@@ -20,15 +20,17 @@ pub(super) fn run(args: StatsArgs) -> io::Result<Status> {
     if has_rows && format == Format::Text {
         print(heading("path").as_bytes())?;
     }
-    let total = for_each_source(args.paths, &args.files, |job, loader| {
+    let total = for_each_file(args.paths, &args.files, |job, loader| {
         let mut file = Tally::default();
-        job.lex_whole(loader, lexer, |job, _, tokens| {
-            let lines = tokens.line_counts();
-            file += Tally { tokens: tokens.len(), lines, ..Tally::default() };
-            (file.files, job.report.tally.lines) = (1, file.lines);
-            job.complain(tokens, 1);
-            Ok(())
+        job.for_each_source(loader, |job, supply| {
+            job.lex_whole(supply, lexer, |job, _, tokens| {
+                file +=
+                    Tally { tokens: tokens.len(), lines: tokens.line_counts(), ..Tally::default() };
+                job.complain(tokens, 1);
+                Ok(())
+            });
         });
+        (file.files, job.report.tally.lines) = (usize::from(job.is_counted), file.lines);
         match &folders {
             _ if file.files == 0 => {}
             Some(folders) => folders.add(job.path, file),

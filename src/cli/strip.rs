@@ -12,7 +12,8 @@ pub(super) fn run(args: &StripArgs) -> io::Result<Status> {
     let what = what.compact(args.compact);
     let file = iter::once(Ok(args.path.clone()));
     let tally = for_each(file, None, |job, loader| {
-        job.lex_whole(loader, args.version.lexer(), |job, bytes, tokens| {
+        let Some(supply) = job.only_source("strip", loader) else { return };
+        job.lex_whole(supply, args.version.lexer(), |job, bytes, tokens| {
             match tokens.errors() {
                 [] => job.report.stdout = tokens.try_stripped_bytes(bytes, what)?,
                 _ => job.complain(tokens, 1),

@@ -3,12 +3,13 @@
 use std::io;
 
 use super::args::{Format, TokensArgs};
+use super::input::Supply;
 use super::job::{Job, PART_LEN};
 use super::json::Record;
 use super::numbers::push_pair;
 use super::session::for_each_source;
 use super::tally::Status;
-use crate::batch::Loader;
+use crate::batch::is_notebook;
 use crate::language::repr::push_repr;
 use crate::{Kind, Lexer, Located, MAX_ERRORS, Tokens};
 
@@ -27,12 +28,13 @@ pub(super) fn run(args: TokensArgs) -> io::Result<Status> {
         |kind: &Kind| is_shown(kind).then(|| if args.exact { *kind } else { kind.generic() });
     let listing = Listing {
         shown_as: Kind::ALL.iter().map(shown_as).collect(),
-        names_files: args.paths.len() > 1 || args.paths.iter().any(|path| path.is_dir()),
+        names_files: args.paths.len() > 1
+            || args.paths.iter().any(|path| path.is_dir() || is_notebook(path)),
         lexer,
     };
-    let tally = for_each_source(args.paths, &args.files, |job, loader| match args.format {
-        Format::Text => listing.write_text(job, loader),
-        Format::Jsonl => listing.write_record(job, loader),
+    let tally = for_each_source(args.paths, &args.files, |job, supply| match args.format {
+        Format::Text => listing.write_text(job, supply),
+        Format::Jsonl => listing.write_record(job, supply),
     })?;
     Ok(tally.status())
 }
@@ -70,11 +72,11 @@ impl Listing {
         Ok(())
     }
 
-    fn write_record(&self, job: &mut Job, loader: &mut Loader) {
+    fn write_record(&self, job: &mut Job, supply: Supply) {
         let mut record = None;
-        job.lex(loader, self.lexer, |job, tokens| {
+        job.lex(supply, self.lexer, |job, tokens| {
             let record = record.get_or_insert_with(|| {
-                let record = Record::open(job.path, tokens, &mut job.report.stdout);
+                let record = Record::open(job, tokens);
                 job.report.stdout.extend_from_slice(b",\"tokens\":[");
                 record
             });
@@ -90,7 +92,7 @@ impl Listing {
     }
 
     /// `python -m tokenize` prints no token of a faulty file, and no ENCODING for standard input.
-    fn write_text(&self, job: &mut Job, loader: &mut Loader) {
+    fn write_text(&self, job: &mut Job, supply: Supply) {
         let prefix = if self.names_files { job.name() + ":" } else { String::new() };
         let is_stdin = job.is_stdin();
         let write = |job: &mut Job, tokens: &Tokens| {
@@ -105,8 +107,8 @@ impl Listing {
             Ok(())
         };
         match is_stdin {
-            true => job.lex(loader, self.lexer, write),
-            false => job.lex_whole(loader, self.lexer, |job, _, tokens| write(job, tokens)),
+            true => job.lex(supply, self.lexer, write),
+            false => job.lex_whole(supply, self.lexer, |job, _, tokens| write(job, tokens)),
         }
         if job.omitted()[0] > 0 {
             job.report.stderr.append(&mut job.note_on_omitted().into_bytes());

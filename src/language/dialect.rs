@@ -60,6 +60,10 @@ switches! { it:
 
 #[cfg(feature = "parser")]
 switches! { it:
+    awaits_at_top_level = it.input == Input::Cell;
+    /// `global a` or an import from `__future__` may follow any statement at the top.
+    compiles_statements_apart = it.input == Input::Cell;
+
     /// `<>` is one token, which the parser must reject.
     lexes_diamond = it.target <= Target::Py312;
     /// `ast.parse`, and not only `compile()`, rejects `from __future__ import nope`.

@@ -81,11 +81,13 @@ pub enum Input {
     Expression,
     /// Lines typed at a prompt. An empty line closes the open blocks and gives NEWLINE.
     Interactive,
+    /// A cell of a notebook. It is a module whose statements are compiled one by one, and may `await`.
+    Cell,
 }
 
 impl fmt::Display for Input {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.pad(["file", "expression", "interactive"][*self as usize])
+        formatter.pad(["file", "expression", "interactive", "cell"][*self as usize])
     }
 }
 

@@ -26,7 +26,7 @@ impl<'t> Validator<'t> {
             View::Comprehension(clause) if clause.is_async() != 0 => {
                 self.check_async_clause(context)
             }
-            View::AsyncFor(_) | View::AsyncWith(_) if scope != ScopeKind::AsyncFunction => {
+            View::AsyncFor(_) | View::AsyncWith(_) if !self.can_await(scope) => {
                 let is_for = node.kind() == NodeKind::AsyncFor;
                 let construct = if is_for { Construct::AsyncFor } else { Construct::AsyncWith };
                 self.report_moved(context, node, OutsideAsyncFunction(construct));
@@ -101,12 +101,17 @@ impl<'t> Validator<'t> {
         }
     }
 
+    fn can_await(&self, scope: ScopeKind) -> bool {
+        scope == ScopeKind::AsyncFunction
+            || (scope == ScopeKind::Module && self.dialect.awaits_at_top_level())
+    }
+
     fn check_await(&mut self, node: Node<'t>, context: &Context) {
         if let Some(enclosure) = context.type_scope {
             return self.report(Pass::Scopes, node, InTypeScope(Construct::Await, enclosure));
         }
         match self.scopes[context.scope].kind {
-            ScopeKind::AsyncFunction => {}
+            scope if self.can_await(scope) => {}
             ScopeKind::Comprehension(_) => self.check_async_clause(context),
             ScopeKind::Module | ScopeKind::Class => {
                 self.report_moved(context, node, OutsideFunction(Construct::Await));
@@ -125,8 +130,7 @@ impl<'t> Validator<'t> {
             outermost = Some((scope.node, scope.outer));
         }
         if let Some((node, outer)) = outermost
-            && (self.scopes[outer.scope].kind != ScopeKind::AsyncFunction
-                || outer.type_scope.is_some())
+            && (!self.can_await(self.scopes[outer.scope].kind) || outer.type_scope.is_some())
         {
             self.report_moved(context, node, AsyncComprehension);
         }
@@ -158,7 +162,8 @@ impl<'t> Validator<'t> {
                 self.report(Pass::Scopes, *import, LazyStarImport);
             }
         }
-        if import.is_from_future() && import.span().start >= self.futures_end {
+        let is_late = import.is_from_future() && import.span().start >= self.futures_end;
+        if is_late && !self.stands_apart(context) {
             self.report_moved(context, *import, LateFuture);
         }
     }

@@ -98,6 +98,12 @@ impl<'t> Validator<'t> {
         }
     }
 
+    /// Whether earlier statements have no bearing here. That is true only of other top-level ones,
+    /// but we let the rest of the same one pass too.
+    fn stands_apart(&self, context: &Context) -> bool {
+        context.scope == 0 && self.dialect.compiles_statements_apart()
+    }
+
     #[cold]
     fn report(&mut self, pass: Pass, node: Node, cause: CompileError) {
         let span = node.span();

@@ -219,6 +219,7 @@ impl<'t> Validator<'t> {
             let fault = match role {
                 Role::Bound => self.walrus_fault(node, &context, &name),
                 Role::Annotated => self.annotation_fault(node, &key, &name),
+                _ if self.stands_apart(&context) => None,
                 _ => self.declaration_fault(node, role, &key, &name),
             };
             if let Some((node, cause)) = fault {

@@ -4,10 +4,10 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use arrow_array::builder::{ArrayBuilder, StringBuilder};
+use arrow_array::builder::{ArrayBuilder, Int32Builder, StringBuilder};
 use arrow_array::{Array, ArrayRef};
 use arrow_schema::DataType;
-use pylex::batch::{FileError, Loader};
+use pylex::batch::{Code, FileError, Loader, is_notebook, python_cells};
 use pylex::{Lexer, Position};
 use pyo3::prelude::*;
 
@@ -22,6 +22,7 @@ const BATCH_TEXT_BYTES: usize = 4 << 20;
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Choice {
     Path,
+    Cell,
     Error,
     Token(Attribute),
 }
@@ -35,6 +36,7 @@ impl Choices {
         check_distinct(&names)?;
         let choose = |name: String| match name.as_str() {
             "path" => Ok((name, Choice::Path)),
+            "cell" => Ok((name, Choice::Cell)),
             "error" => Ok((name, Choice::Error)),
             _ => Attribute::parse(&name).map(|column| (name, Choice::Token(column))),
         };
@@ -46,20 +48,21 @@ impl Choices {
     }
 }
 
-/// Ranges of rows, in order, each with the string that they all have.
-type Runs = Vec<(Range<usize>, String)>;
+/// Ranges of rows, in order, each with the value that they all have.
+type Runs<T = String> = Vec<(Range<usize>, T)>;
 
 pub struct TokenRows<'a> {
     choices: &'a Choices,
     tokens: TokenColumns,
     paths: Runs,
+    cells: Runs<usize>,
     errors: Runs,
 }
 
 impl<'a> TokenRows<'a> {
     pub fn new(choices: &'a Choices) -> Self {
         let tokens = TokenColumns::new(choices.attributes());
-        Self { choices, tokens, paths: Vec::new(), errors: Vec::new() }
+        Self { choices, tokens, paths: Vec::new(), cells: Vec::new(), errors: Vec::new() }
     }
 
     pub fn data_type(choices: &'a Choices) -> DataType {
@@ -78,19 +81,46 @@ impl<'a> TokenRows<'a> {
         lexer: Lexer,
     ) -> Result<(), String> {
         let before = self.tokens.len;
-        let (errors, path) = match file.and_then(|path| Ok((loader.load(&path)?, path))) {
-            Ok((bytes, path)) => (self.add_tokens(bytes, lexer), path),
-            Err(error) => (Err(Refusal::from(&error)), error.path),
-        };
-        for error in errors.unwrap_or_else(|it| vec![ErrorRow::unplaced(it.class, &it.message)]) {
-            self.add_error(&path, error)?;
+        let (Ok(path) | Err(FileError { path, .. })) = &file;
+        let loaded = file.as_ref().map_err(Refusal::from);
+        match loaded.and_then(|_| loader.load(path).map_err(|error| Refusal::from(&error))) {
+            Ok(json) if is_notebook(path) => self.add_cells(path, json, lexer)?,
+            bytes => self.add_source(path, bytes.map(Code::File), lexer)?,
         }
         self.paths.push((before..self.tokens.len, path.to_string_lossy().into()));
         Ok(())
     }
 
-    fn add_tokens(&mut self, bytes: &[u8], lexer: Lexer) -> Result<Vec<ErrorRow>, Refusal> {
-        let tokens = lex_row(read_row(bytes, Form::Binary)?, lexer)?;
+    fn add_cells(&mut self, path: &Path, json: &[u8], lexer: Lexer) -> Result<(), String> {
+        let cells = match python_cells(json) {
+            Ok(cells) => cells.unwrap_or_default(),
+            Err(cause) => {
+                return self.add_error(path, ErrorRow::unplaced("ValueError", &cause.to_string()));
+            }
+        };
+        for cell in &cells {
+            let before = self.tokens.len;
+            let added = self.add_source(path, Ok(Code::Cell(cell)), lexer);
+            added.map_err(|message| format!("cell {} of {message}", cell.number))?;
+            self.cells.push((before..self.tokens.len, cell.number));
+        }
+        Ok(())
+    }
+
+    fn add_source(
+        &mut self,
+        path: &Path,
+        code: Result<Code, Refusal>,
+        lexer: Lexer,
+    ) -> Result<(), String> {
+        let errors = code.and_then(|code| self.add_tokens(code, lexer));
+        let errors = errors.unwrap_or_else(|it| vec![ErrorRow::unplaced(it.class, &it.message)]);
+        errors.into_iter().try_for_each(|error| self.add_error(path, error))
+    }
+
+    fn add_tokens(&mut self, code: Code, lexer: Lexer) -> Result<Vec<ErrorRow>, Refusal> {
+        let form = if matches!(code, Code::Cell(_)) { Form::Text } else { Form::Binary };
+        let tokens = lex_row(read_row(code.bytes(), form)?, lexer)?;
         self.tokens.extend(&tokens)?;
         let errors = tokens.errors().iter().map(|error| ErrorRow {
             text: format!("{}: {}", error.class, error.kind),
@@ -118,7 +148,7 @@ impl<'a> TokenRows<'a> {
     }
 
     fn into_slicer(self) -> impl Fn(Range<usize>) -> ArrayRef {
-        let Self { choices, mut tokens, paths, errors } = self;
+        let Self { choices, mut tokens, paths, cells, errors } = self;
         let columns = Vec::from_iter(choices.0.iter().map(|(_, choice)| match choice {
             Choice::Token(attribute) => Some(tokens.take(*attribute)),
             _ => None,
@@ -127,6 +157,7 @@ impl<'a> TokenRows<'a> {
             let fields = choices.0.iter().zip(&columns).map(|((name, choice), column)| {
                 let array = match column {
                     Some(column) => column.slice(rows.start, rows.len()),
+                    None if *choice == Choice::Cell => cell_numbers(&cells, &rows),
                     None => expand(if *choice == Choice::Path { &paths } else { &errors }, &rows),
                 };
                 (name.as_str(), array)
@@ -148,12 +179,30 @@ impl ErrorRow {
     }
 }
 
+/// The parts of `runs` that lie in `rows`.
+fn within<'a, T>(
+    runs: &'a Runs<T>,
+    rows: &'a Range<usize>,
+) -> impl Iterator<Item = (Range<usize>, &'a T)> + Clone {
+    runs.iter().filter_map(|(run, value)| {
+        let run = run.start.max(rows.start)..run.end.min(rows.end);
+        (!run.is_empty()).then_some((run, value))
+    })
+}
+
+fn cell_numbers(runs: &Runs<usize>, rows: &Range<usize>) -> ArrayRef {
+    let mut numbers = Int32Builder::with_capacity(rows.len());
+    for (run, &number) in within(runs, rows) {
+        numbers.append_nulls(run.start - rows.start - numbers.len());
+        numbers.append_value_n(number as i32, run.len());
+    }
+    numbers.append_nulls(rows.len() - numbers.len());
+    Arc::new(numbers.finish())
+}
+
 /// The strings of some rows. One that is in no run is null.
 fn expand(runs: &Runs, rows: &Range<usize>) -> ArrayRef {
-    let within = runs.iter().filter_map(|(run, text)| {
-        let run = run.start.max(rows.start)..run.end.min(rows.end);
-        (!run.is_empty()).then_some((run, text))
-    });
+    let within = within(runs, rows);
     let bytes = within.clone().map(|(run, text)| run.len() * text.len()).sum();
     let mut strings = StringBuilder::with_capacity(rows.len(), bytes);
     for (run, text) in within {

@@ -1,12 +1,11 @@
 //! The lazy sequence of tokens that the bulk API gives.
 
 use std::ffi::OsStr;
-use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use pylex::Kind;
-use pylex::batch::{FileError, FromFile};
-use pyo3::exceptions::{PyIndexError, PyOverflowError, PySyntaxWarning};
+use pylex::batch::{FileError, FromFile, Origin};
+use pyo3::exceptions::{PyIndexError, PyOverflowError, PySyntaxWarning, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyList, PyMapping, PyMemoryView, PySlice};
 use pyo3::{PyTraverseError, PyTypeInfo, PyVisit};
@@ -23,7 +22,7 @@ use crate::source::bytes_of;
 pub struct Tokens {
     lexed: Arc<Lexed>,
     /// The file, or why it could not be read.
-    file: Option<Result<PathBuf, FileError>>,
+    file: Option<Result<Origin, FileError>>,
     kinds: Made<PyBytes>,
     utf8: Made<PyBytes>,
     errors: Made<PyList>,
@@ -44,7 +43,7 @@ fn made<'a, 'py, T>(
 }
 
 impl Tokens {
-    fn new(holder: Holder, file: Option<Result<PathBuf, FileError>>) -> Self {
+    fn new(holder: Holder, file: Option<Result<Origin, FileError>>) -> Self {
         let (kinds, utf8, errors, warnings) = Default::default();
         Self { lexed: Arc::new(Lexed::new(holder)), file, kinds, utf8, errors, warnings }
     }
@@ -55,13 +54,13 @@ impl Tokens {
 
     pub fn of_file(file: FromFile<pylex::Tokens<'static>>) -> Self {
         match file {
-            Ok((path, tokens)) => Self::new(Holder::Tokens(tokens), Some(Ok(path))),
+            Ok((origin, tokens)) => Self::new(Holder::Tokens(tokens), Some(Ok(origin))),
             Err(error) => Self::new(Holder::Tokens(Default::default()), Some(Err(error))),
         }
     }
 
-    pub fn of_tree(tree: Arc<pylex::Tree<'static>>, path: Option<PathBuf>) -> Self {
-        Self::new(Holder::Tree(tree), path.map(Ok))
+    pub fn of_tree(tree: Arc<pylex::Tree<'static>>, origin: Option<Origin>) -> Self {
+        Self::new(Holder::Tree(tree), origin.map(Ok))
     }
 
     /// Raises what kept the file from being read, or from being read to its end.
@@ -69,7 +68,7 @@ impl Tokens {
         match self.failure() {
             Some(failure) => Err(PyErr::from_value(file_exception(py, failure)?)),
             None if self.tokens().is_cut_short() => {
-                Err(stopping_error(py, self.tokens(), self.file_path()))
+                Err(stopping_error(py, self.tokens(), self.origin()))
             }
             None => Ok(()),
         }
@@ -79,8 +78,8 @@ impl Tokens {
         &self.lexed.tokens
     }
 
-    fn file_path(&self) -> Option<&Path> {
-        self.file.as_ref().map(|file| file.as_deref().unwrap_or_else(|error| &error.path))
+    fn origin(&self) -> Option<&Origin> {
+        self.file.as_ref()?.as_ref().ok()
     }
 
     fn failure(&self) -> Option<&FileError> {
@@ -178,7 +177,14 @@ impl Tokens {
     /// The file, for the results of `lex_paths`.
     #[getter]
     pub fn path(&self) -> Option<&OsStr> {
-        self.file_path().map(Path::as_os_str)
+        let file = self.file.as_ref()?.as_ref();
+        Some(file.map_or_else(|error| &error.path, |origin| &origin.path).as_os_str())
+    }
+
+    /// In a notebook, the number of the cell among all its cells, from 1.
+    #[getter]
+    pub fn cell(&self) -> Option<usize> {
+        self.origin()?.cell
     }
 
     /// A `SyntaxError` for each error, or why the file was not read.
@@ -186,7 +192,7 @@ impl Tokens {
     pub fn errors(&self, py: Python) -> PyResult<&Py<PyList>> {
         made(&self.errors, || match self.failure() {
             Some(failure) => PyList::new(py, [file_exception(py, failure)?]),
-            None => PyList::new(py, exceptions(py, self.tokens(), self.file_path())?),
+            None => PyList::new(py, exceptions(py, self.tokens(), self.origin())?),
         })
     }
 
@@ -222,7 +228,13 @@ impl Tokens {
     /// The source, as it was given, with new text for the tokens at some indices.
     fn replace<'py>(&self, texts: &Bound<'py, PyMapping>) -> PyResult<Bound<'py, PyAny>> {
         self.require_whole(texts.py())?;
-        replace(self.tokens(), texts)
+        match self.origin().filter(|origin| origin.cell.is_some()) {
+            // The result would be written over the notebook.
+            Some(origin) => {
+                Err(PyValueError::new_err(format!("{origin}: a cell cannot be edited")))
+            }
+            None => replace(self.tokens(), texts),
+        }
     }
 
     fn _line_counts(&self, py: Python) -> PyResult<[usize; 6]> {

@@ -2,12 +2,11 @@
 
 use std::cmp::Reverse;
 use std::ffi::OsStr;
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use pylex::ParseResult;
 use pylex::ast::NodeKind;
-use pylex::batch::FromFile;
+use pylex::batch::{FromFile, Origin};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::{PyList, PyTuple};
@@ -39,15 +38,15 @@ pub fn parse(source: &Bound<PyAny>, options: ParseOptions) -> PyResult<Tree> {
 }
 
 impl Tree {
-    fn new(py: Python, tree: pylex::Tree<'static>, path: Option<PathBuf>) -> PyResult<Self> {
+    fn new(py: Python, tree: pylex::Tree<'static>, origin: Option<Origin>) -> PyResult<Self> {
         let tree = Arc::new(tree);
-        Ok(Self { tokens: Py::new(py, Tokens::of_tree(tree.clone(), path))?, tree: Some(tree) })
+        Ok(Self { tokens: Py::new(py, Tokens::of_tree(tree.clone(), origin))?, tree: Some(tree) })
     }
 
     pub fn of_file(py: Python, file: FromFile<ParseResult<'static>>) -> PyResult<Self> {
         let failed = match file {
-            Ok((path, Ok(tree))) => return Self::new(py, tree, Some(path)),
-            Ok((path, Err(tokens))) => Ok((path, *tokens)),
+            Ok((origin, Ok(tree))) => return Self::new(py, tree, Some(origin)),
+            Ok((origin, Err(tokens))) => Ok((origin, *tokens)),
             Err(error) => Err(error),
         };
         Ok(Self { tree: None, tokens: Py::new(py, Tokens::of_file(failed))? })
@@ -111,6 +110,12 @@ impl Tree {
     #[getter]
     fn path(&self) -> Option<&OsStr> {
         self.tokens.get().path()
+    }
+
+    /// That of `tokens`.
+    #[getter]
+    fn cell(&self) -> Option<usize> {
+        self.tokens.get().cell()
     }
 
     fn __repr__(&self) -> String {
