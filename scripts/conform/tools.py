@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Hold `pylex stats` and `pylex strip` to the `tokenize` and `ast` of the running CPython.
+"""Hold `pylex stats`, `grep` and `strip` to the `tokenize` and `ast` of the running CPython.
 
     PYTHON tools.py BINARY SOURCE...
 
@@ -31,9 +31,13 @@ OWNERS = (ast.Module, ast.ClassDef, ast.FunctionDef, ast.AsyncFunctionDef)
 LAYOUT = {tokenize.NL, tokenize.NEWLINE, tokenize.INDENT, tokenize.DEDENT, tokenize.ENDMARKER}
 COOKIE = re.compile(r"[ \t\f]*#.*?coding[:=][ \t]*[-\w.]+")
 METADATA = re.compile(r"(?m)^# /// [a-zA-Z0-9-]+\n(#( .*)?\n)*# ///$")
+CLASSES = ("name", "string", "comment", "docstring", "code")
+WORD = "[g-z]+"
 LINE_END = re.compile(rb"\r\n?|\n")
 # A comment after a line join, or perhaps in a field, whose line compact stripping leaves.
 NEEDS_LINE = re.compile(rb"\\\s*[#'\"]|#(?=[^{}]*\})")
+
+Position = tuple[int, int]
 
 
 def tokens_of(text: str) -> list[TokenInfo]:
@@ -47,23 +51,41 @@ def documented(tree: ast.AST) -> Iterator[tuple[list[ast.stmt], bool]]:
             yield node.body, isinstance(node, ast.Module)
 
 
-def count_lines(text: str, tokens: list[TokenInfo], tree: ast.AST) -> Record:
+def docstring_spans(text: str, tree: ast.AST) -> dict[Position, Position]:
     lines = io.StringIO(text, newline=None).readlines()
 
-    def position(row: int | None, byte: int | None) -> tuple[int, int]:
+    def position(row: int | None, byte: int | None) -> Position:
         assert row is not None
         return row, len(lines[row - 1].encode()[:byte].decode())
 
+    return {
+        position(doc.lineno, doc.col_offset): position(doc.end_lineno, doc.end_col_offset)
+        for (doc, *_), _ in documented(tree)
+    }
+
+
+def words_by_class(text: str, tokens: list[TokenInfo], tree: ast.AST) -> dict[str, list[str]]:
+    """What a search for WORD finds in each class of token."""
+    spans, docstring_end = docstring_spans(text, tree), (0, 0)
+    words: dict[str, list[str]] = {name: [] for name in CLASSES}
+    for item in tokens:
+        docstring_end, kind = spans.get(item.start, docstring_end), tokenize.tok_name[item.type]
+        if "STRING" in kind:
+            classes = ["docstring" if item.end <= docstring_end else "string"]
+        else:
+            classes = {"NAME": ["name", "code"], "COMMENT": ["comment"]}.get(kind, ["code"])
+        for name in classes:
+            words[name] += re.findall(WORD, item.string)
+    return words
+
+
+def count_lines(text: str, tokens: list[TokenInfo], tree: ast.AST) -> Record:
+    lines = io.StringIO(text, newline=None).readlines()
     # Later assignments win: code over docstring over comment over blank.
     kinds = {row: "code" if line.strip(" \t\f\n") else "blank" for row, line in enumerate(lines, 1)}
     kinds |= {item.start[0]: "comment" for item in tokens if item.type == tokenize.COMMENT}
-    spans = {}
-    for (doc, *_), _ in documented(tree):
-        start, end = (
-            position(doc.lineno, doc.col_offset),
-            position(doc.end_lineno, doc.end_col_offset),
-        )
-        spans[start] = end
+    spans = docstring_spans(text, tree)
+    for start, end in spans.items():
         kinds |= dict.fromkeys(range(start[0], end[0] + 1), "docstring")
     docstring_end, sizes = (0, 0), {"comment_bytes": 0, "docstring_bytes": 0}
     saved_lines = io.StringIO(text, newline="").readlines()
@@ -161,6 +183,11 @@ def mismatches(binary: str, path: Path) -> list[str] | None:
     want = count_lines(decoded[0], tokens, tree)
     got = {key: record.get(key) for key in want}
     found = {"stats": "" if got == want else f"want {want}, got {got}"}
+    for name, words in words_by_class(decoded[0], tokens, tree).items():
+        grep = [binary, "grep", "-o", "--in", name, WORD, *TARGET, str(path)]
+        printed = subprocess.run(grep, capture_output=True, text=True, check=False).stdout
+        # Tokens may touch, as in `1jif`.
+        found[f"grep {name}"] = "" if "".join(printed.split()) == "".join(words) else "other words"
     strip, kept = [binary, "strip", *TARGET, str(path)], directives(decoded[0])
     found["strip"] = strip_mismatch(strip, data, tree, kept)
     found["strip --compact"] = strip_mismatch([*strip, "--compact"], data, tree, kept)

@@ -102,7 +102,8 @@ impl Metadata {
         let of_kernel = self.kernelspec.as_ref().and_then(|it| it.language.as_deref());
         let reported = self.language_info.as_ref().and_then(|it| it.name.as_deref());
         let names = [of_kernel, reported, self.language.as_deref()];
-        names.into_iter().flatten().find(|name| !name.is_empty())
+        // VS Code writes the second until a kernel is chosen.
+        names.into_iter().flatten().find(|name| !matches!(*name, "" | "plaintext"))
     }
 }
 

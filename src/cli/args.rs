@@ -1,16 +1,14 @@
 //! The command line and its help.
 
-use std::num::NonZeroUsize;
 use std::path::PathBuf;
-use std::str::FromStr;
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ColorChoice, Subcommand, ValueEnum};
 
-use crate::batch::Walk;
-use crate::{Kind, Lexer, Mode, Parser, Stage, Start, Target, UnknownName};
+use super::grep::GrepArgs;
+use super::options::{Files, Format, Lexing, Version, one_of};
+use crate::{Kind, Stage, Start, Target};
 
-/// A fast Python lexer that gives exactly CPython's tokens and errors.
+/// A fast Python lexer and parser that gives exactly CPython's tokens, trees and errors.
 #[derive(clap::Parser)]
 #[command(
     name = "pylex",
@@ -23,6 +21,7 @@ Examples:
   pylex check .                       Find the files of a project that do not compile
   pylex ast app.py                    Print the syntax tree of a file
   pylex outline src                   List imports, classes and functions
+  pylex grep -w --in name reactor .   Search names, but not strings or comments
   pylex stats .                       Count its code, comment and docstring lines
   pylex strip --docstrings app.py     Print a file without comments and docstrings
 
@@ -66,6 +65,14 @@ Examples:
   pylex outline app.py
   pylex outline --format jsonl --recover src")]
     Outline(OutlineArgs),
+    /// Search inside names, strings, comments, docstrings or code, with ripgrep's flags
+    #[command(after_help = "\
+Examples:
+  pylex grep -w --in name reactor src
+  pylex grep -i --in comment,docstring 'todo|fixme' .
+
+Exit status: 0 if anything matches, 1 if nothing does, 2 for a usage or I/O error.")]
+    Grep(GrepArgs),
     /// Count files, tokens, and lines of code, comment, docstring and blank
     #[command(after_help = "\
 Examples:
@@ -73,12 +80,13 @@ Examples:
   pylex stats --depth 1 src
   pylex stats --per-file --format jsonl src")]
     Stats(StatsArgs),
-    /// Print a file without its comments, keeping line numbers
+    /// Print a file without its comments, or write a copy of a tree without them
     #[command(after_help = "\
 The shebang, the encoding cookie, a `# /// script` block and the line ends are kept.
 
-Example:
-  pylex strip --docstrings app.py > bare.py")]
+Examples:
+  pylex strip --docstrings app.py > bare.py
+  pylex strip --compact --out bare src")]
     Strip(StripArgs),
     /// Print a completion script for a shell
     #[command(after_help = "Example:\n  source <(pylex completions bash)")]
@@ -201,8 +209,12 @@ pub(super) struct StatsArgs {
 
 #[derive(Args)]
 pub(super) struct StripArgs {
-    /// A file, or - for standard input
-    pub path: PathBuf,
+    /// A file, or - for standard input; with --out, files and folders
+    #[arg(value_name = "PATH", required = true)]
+    pub paths: Vec<PathBuf>,
+    /// Write the files into this folder
+    #[arg(long, value_name = "DIR")]
+    pub out: Option<PathBuf>,
     /// Remove docstrings too; like -OO, this breaks code that reads __doc__
     #[arg(short, long)]
     pub docstrings: bool,
@@ -211,13 +223,8 @@ pub(super) struct StripArgs {
     pub compact: bool,
     #[command(flatten)]
     pub version: Version,
-}
-
-#[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
-pub(super) enum Format {
-    #[default]
-    Text,
-    Jsonl,
+    #[command(flatten)]
+    pub files: Files,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
@@ -231,74 +238,4 @@ pub(super) enum CheckFormat {
     Jsonl,
     /// Annotations for GitHub Actions
     Github,
-}
-
-#[derive(Args)]
-pub(super) struct Version {
-    /// The Python version to match
-    #[arg(long, value_name = "3.X", default_value_t)]
-    #[arg(value_parser = one_of(Target::ALL, Target::name))]
-    pub python: Target,
-}
-
-impl Version {
-    pub fn lexer(&self) -> Lexer {
-        Lexer::new().target(self.python)
-    }
-
-    pub fn parser(&self) -> Parser {
-        Parser::new().target(self.python)
-    }
-}
-
-#[derive(Args)]
-pub(super) struct Lexing {
-    /// full: the tokens of `tokenize` with the compiler's errors; parser: no comments or NL;
-    /// tokenize: only the errors that the module raises
-    #[arg(long, default_value_t, value_parser = one_of(&Mode::ALL, Mode::name))]
-    mode: Mode,
-    /// Go on after an error, and report all of a file's errors
-    #[arg(long)]
-    recover: bool,
-}
-
-impl Lexing {
-    pub fn lexer(&self) -> Lexer {
-        Lexer::new().mode(self.mode).recover(self.recover)
-    }
-}
-
-#[derive(Args)]
-#[command(next_help_heading = "Folders")]
-pub(super) struct Files {
-    /// Take the files that match, instead of Python files, scripts and notebooks (.gitignore syntax, or a path)
-    #[arg(long, value_name = "GLOB")]
-    include: Vec<String>,
-    /// Leave out the files and folders that match (.gitignore syntax, or a path)
-    #[arg(long, value_name = "GLOB")]
-    exclude: Vec<String>,
-    /// Enter hidden folders
-    #[arg(long)]
-    hidden: bool,
-    /// Ignore nothing: skip no hidden folder and no file in .gitignore
-    #[arg(long)]
-    no_ignore: bool,
-    /// The number of threads [default: all cores; at most 4 for each]
-    #[arg(short = 'j', long, value_name = "N")]
-    pub threads: Option<NonZeroUsize>,
-}
-
-impl Files {
-    pub fn walk(&self) -> Walk {
-        let (include, exclude) = (self.include.clone(), self.exclude.clone());
-        Walk { include, exclude, hidden: self.hidden, no_ignore: self.no_ignore, notebooks: true }
-    }
-}
-
-/// Lets the help and the completions list the values.
-fn one_of<T>(all: &[T], name: fn(T) -> &'static str) -> impl TypedValueParser<Value = T> + use<T>
-where
-    T: Copy + Send + Sync + FromStr<Err = UnknownName> + 'static,
-{
-    PossibleValuesParser::new(all.iter().copied().map(name)).try_map(|name| name.parse::<T>())
 }

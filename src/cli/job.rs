@@ -25,6 +25,8 @@ pub(super) fn shown_path(path: &Path) -> String {
 /// All or a part of what one file adds to the output.
 #[derive(Default)]
 pub(super) struct Report {
+    /// Printed first, unless nothing has been printed before.
+    pub separator: &'static [u8],
     pub stdout: Vec<u8>,
     pub stderr: Vec<u8>,
     pub tally: Tally,
@@ -145,6 +147,14 @@ impl<'a, 'q, 'd> Job<'a, 'q, 'd> {
         for finding in Finding::all_in(batch, [self.room()[0].min(most), 0]) {
             finding.write_heading(&self.name(), false, &mut self.report.stderr);
             self.pass_on_if_full();
+        }
+    }
+
+    /// Parts what is printed next from what was printed before, if anything was.
+    pub fn separate(&mut self, separator: &'static [u8]) {
+        match self.report.stdout.is_empty() {
+            true => self.report.separator = separator,
+            false => self.report.stdout.extend_from_slice(separator),
         }
     }
 

@@ -6,10 +6,13 @@ mod check;
 mod diagnostic;
 mod excerpt;
 mod finding;
+mod grep;
 mod input;
 mod job;
 mod json;
+mod mirror;
 mod numbers;
+mod options;
 mod outline;
 mod session;
 mod stats;
@@ -61,7 +64,8 @@ fn execute(command: Command) -> io::Result<Status> {
         Command::Ast(args) => ast::run(&args),
         Command::Outline(args) => outline::run(args),
         Command::Stats(args) => stats::run(args),
-        Command::Strip(args) => strip::run(&args),
+        Command::Strip(args) => strip::run(args),
+        Command::Grep(args) => grep::run(args),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "pylex", &mut script);

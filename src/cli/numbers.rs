@@ -26,7 +26,7 @@ pub(super) fn push_pair(lead: &[u8], first: usize, second: usize, out: &mut Vec<
 }
 
 #[inline(always)]
-fn push_number(number: usize, out: &mut Vec<u8>) {
+pub(super) fn push_number(number: usize, out: &mut Vec<u8>) {
     let (mut leading, mut groups, mut count) = (number, [0; 6], 0);
     while leading >= 1000 {
         (groups[count], leading, count) = (leading % 1000, leading / 1000, count + 1);

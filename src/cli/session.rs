@@ -9,9 +9,9 @@ use std::time::{Duration, Instant};
 use clap::ColorChoice;
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::args::Files;
 use super::input::Supply;
 use super::job::{Job, Report, is_stdin};
+use super::options::Files;
 use super::tally::{Status, Tally};
 use crate::batch::{FileError, Loader, run_in_order};
 
@@ -108,6 +108,7 @@ struct Printer<'a> {
     is_closed: &'a AtomicBool,
     stdout: BufWriter<io::Stdout>,
     is_on_screen: bool,
+    has_printed: bool,
     tally: Tally,
     /// When the run began, if there is a terminal to show progress on.
     began: Option<Instant>,
@@ -120,6 +121,7 @@ impl<'a> Printer<'a> {
             is_closed,
             stdout: BufWriter::with_capacity(64 << 10, io::stdout()),
             is_on_screen: io::stdout().is_terminal(),
+            has_printed: false,
             tally: Tally::default(),
             began: io::stderr().is_terminal().then(Instant::now),
             progress: None,
@@ -150,7 +152,10 @@ impl<'a> Printer<'a> {
         }
         let reaches_screen =
             !report.stderr.is_empty() || (self.is_on_screen && !report.stdout.is_empty());
+        let separator = if self.has_printed { report.separator } else { b"" };
+        self.has_printed |= !report.stdout.is_empty();
         let mut write = || {
+            self.stdout.write_all(separator)?;
             self.stdout.write_all(&report.stdout)?;
             if reaches_screen {
                 self.stdout.flush()?;

@@ -7,8 +7,9 @@ use std::sync::Mutex;
 
 use serde_json::Value;
 
-use super::args::{Format, StatsArgs};
+use super::args::StatsArgs;
 use super::job::shown_path;
+use super::options::Format;
 use super::session::{for_each_file, print};
 use super::tally::{Status, Tally};
 

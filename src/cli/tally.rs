@@ -9,7 +9,8 @@ use crate::LineCounts;
 pub(super) enum Status {
     #[default]
     Clean,
-    LexicalError,
+    /// A file has an error, or a search has found nothing.
+    Failed,
     Trouble,
 }
 
@@ -30,7 +31,7 @@ impl Tally {
     pub fn status(&self) -> Status {
         match (self.unreadable, self.errors) {
             (1.., _) => Status::Trouble,
-            (_, 1..) => Status::LexicalError,
+            (_, 1..) => Status::Failed,
             _ => Status::Clean,
         }
     }

@@ -2,11 +2,12 @@
 
 use std::io;
 
-use super::args::{Format, TokensArgs};
+use super::args::TokensArgs;
 use super::input::Supply;
 use super::job::{Job, PART_LEN};
 use super::json::Record;
 use super::numbers::push_pair;
+use super::options::Format;
 use super::session::for_each_source;
 use super::tally::Status;
 use crate::batch::is_notebook;

@@ -165,9 +165,7 @@ impl<'a> Source<'a> {
 
     fn start_of_row(&self, offset: usize) -> usize {
         let (bytes, offset) = (self.text.as_bytes(), offset.min(self.text.len()));
-        let splits_crlf = offset > 0 && line_end_len(bytes, offset - 1) == 2;
-        let before = &bytes[..offset - usize::from(splits_crlf)];
-        memchr::memrchr2(b'\n', b'\r', before).map_or(self.start.min(bytes.len()), |at| at + 1)
+        start_of_line(bytes, offset).max(self.start.min(bytes.len()))
     }
 
     /// The position of an offset whose row index is known.
@@ -282,6 +280,13 @@ pub(crate) fn line_end_len(bytes: &[u8], at: usize) -> usize {
 pub(crate) fn count_line_ends(bytes: &[u8]) -> usize {
     let lone_returns = memchr::memchr_iter(b'\r', bytes).filter(|&at| line_end_len(bytes, at) == 1);
     memchr::memchr_iter(b'\n', bytes).count() + lone_returns.count()
+}
+
+/// Where the line that holds `offset` starts.
+pub(crate) fn start_of_line(bytes: &[u8], offset: usize) -> usize {
+    let splits_crlf = offset > 0 && line_end_len(bytes, offset - 1) == 2;
+    let before = &bytes[..offset - usize::from(splits_crlf)];
+    memchr::memrchr2(b'\n', b'\r', before).map_or(0, |at| at + 1)
 }
 
 /// The offset past the first line end at or after `from`, or the length.

@@ -15,6 +15,12 @@ impl<'a> Cursor<'a> {
         Self { tokens, index: 0 }
     }
 
+    /// That of the token which it gave last.
+    #[cfg(feature = "cli")]
+    pub fn index(&self) -> usize {
+        self.index
+    }
+
     /// The first token that reaches past `offset`. There is none after an error that stopped the
     /// lexer. Offsets must not go down from call to call.
     #[inline]

@@ -11,6 +11,8 @@ mod docstrings;
 mod edit;
 #[cfg(feature = "parser")]
 mod outline;
+#[cfg(feature = "cli")]
+pub(crate) mod regions;
 mod splice;
 mod strip;
 mod untokenize;
