@@ -3,7 +3,7 @@
 //! Only those of the repository or the folder count. A walker that also read the user's own would
 //! give other results on other machines.
 
-use std::path::{Path, PathBuf};
+use std::path::{Path, PathBuf, is_separator};
 
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
@@ -14,6 +14,7 @@ pub(super) struct IgnoreFiles {
     above: usize,
 }
 
+#[derive(Default)]
 struct Folder {
     gitignore: Option<Gitignore>,
     ignore: Option<Gitignore>,
@@ -42,6 +43,13 @@ fn read_as_git_does(file: &Path) -> Option<Gitignore> {
     builder.build().ok()
 }
 
+pub(super) fn bears_on_folder(entry: &Path) -> bool {
+    let path = entry.as_os_str().as_encoded_bytes();
+    let before =
+        [&b".git"[..], b".gitignore", b".ignore"].iter().find_map(|it| path.strip_suffix(*it));
+    before.and_then(<[u8]>::last).is_some_and(|&last| is_separator(last.into()))
+}
+
 fn is_repository(folder: &Path) -> bool {
     folder.join(".git").exists()
 }
@@ -55,9 +63,19 @@ impl IgnoreFiles {
         Self { folders, above }
     }
 
-    pub fn enter(&mut self, folder: &Path, depth: usize) {
+    pub fn enter(&mut self, depth: usize) {
         self.folders.truncate(self.above + depth);
-        self.folders.push(Folder::read(folder));
+        self.folders.push(Folder::default());
+    }
+
+    /// Call it for each entry of a folder, [those that bear on the rest](bears_on_folder) first.
+    /// Asking the system for them in every folder took a seventh of a search's time.
+    pub fn meet(&mut self, entry: &Path, depth: usize) {
+        if let Some(parent) =
+            (depth > 0 && bears_on_folder(entry)).then(|| entry.parent()).flatten()
+        {
+            self.folders[self.above + depth - 1] = Folder::read(parent);
+        }
     }
 
     /// The file that rules out `path`. An inner file outranks an outer one, and any `.ignore` every

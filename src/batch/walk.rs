@@ -1,5 +1,6 @@
 //! Finds the Python files in folders.
 
+use std::ffi::OsStr;
 use std::fs::FileType;
 use std::io;
 use std::path::{Path, PathBuf};
@@ -8,7 +9,7 @@ use std::sync::Arc;
 use walkdir::{DirEntry, WalkDir};
 
 use super::globs::Glob;
-use super::ignore_files::IgnoreFiles;
+use super::ignore_files::{IgnoreFiles, bears_on_folder};
 use super::load::FileError;
 use super::notebook::is_notebook;
 use super::scripts::is_script;
@@ -136,6 +137,9 @@ impl Iterator for Walker {
                     return Some((Err(FileError { path, cause }), None));
                 }
             };
+            if let Some(files) = &mut self.ignore_files {
+                files.meet(entry.path(), entry.depth());
+            }
             if entry.file_type().is_dir() {
                 self.enter(&entry);
             } else if let Some(item) = self.file(&entry) {
@@ -148,8 +152,10 @@ impl Iterator for Walker {
 impl Walker {
     fn new(rules: Arc<Rules>, named: PathBuf, root: PathBuf, explains: bool) -> Self {
         // Within one folder, whole paths sort as names do, and need no parsing.
-        let entries =
-            WalkDir::new(&root).sort_by(|a, b| a.path().as_os_str().cmp(b.path().as_os_str()));
+        fn rank(entry: &DirEntry) -> (bool, &OsStr) {
+            (!bears_on_folder(entry.path()), entry.path().as_os_str())
+        }
+        let entries = WalkDir::new(&root).sort_by(|a, b| rank(a).cmp(&rank(b)));
         let ignore_files = rules.heeds_ignore_files.then(|| IgnoreFiles::above(&root));
         Self {
             rules,
@@ -170,7 +176,7 @@ impl Walker {
         self.verdicts.truncate(folder.depth());
         self.verdicts.push(verdict);
         if let Some(files) = &mut self.ignore_files {
-            files.enter(folder.path(), folder.depth());
+            files.enter(folder.depth());
         }
     }
 
