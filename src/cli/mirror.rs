@@ -36,6 +36,8 @@ impl Mirror {
                 files.push(file);
             }
         }
+        // Until it is there, `new/..` leads nowhere.
+        fs::create_dir_all(out).map_err(|cause| in_writing(out, &cause))?;
         let existing = HashSet::<_>::from_iter(sources.keys().flat_map(fs::canonicalize));
         let is_target = |file: &&PathBuf| {
             !existing.is_empty() && file.canonicalize().is_ok_and(|it| existing.contains(&it))
@@ -44,7 +46,6 @@ impl Mirror {
             let file = file.display();
             return Err(io::Error::other(format!("--out would write over the input {file}")));
         }
-        fs::create_dir_all(out).map_err(|cause| in_writing(out, &cause))?;
         Ok((Self(sources.into_iter().map(|(target, file)| (file, target)).collect()), files))
     }
 

@@ -165,7 +165,9 @@ impl<'a> Source<'a> {
 
     fn start_of_row(&self, offset: usize) -> usize {
         let (bytes, offset) = (self.text.as_bytes(), offset.min(self.text.len()));
-        start_of_line(bytes, offset).max(self.start.min(bytes.len()))
+        let splits_crlf = offset > 0 && line_end_len(bytes, offset - 1) == 2;
+        let before = &bytes[..offset - usize::from(splits_crlf)];
+        memchr::memrchr2(b'\n', b'\r', before).map_or(self.start.min(bytes.len()), |at| at + 1)
     }
 
     /// The position of an offset whose row index is known.
@@ -282,15 +284,14 @@ pub(crate) fn count_line_ends(bytes: &[u8]) -> usize {
     memchr::memchr_iter(b'\n', bytes).count() + lone_returns.count()
 }
 
-/// Where the line that holds `offset` starts.
-pub(crate) fn start_of_line(bytes: &[u8], offset: usize) -> usize {
-    let splits_crlf = offset > 0 && line_end_len(bytes, offset - 1) == 2;
-    let before = &bytes[..offset - usize::from(splits_crlf)];
-    memchr::memrchr2(b'\n', b'\r', before).map_or(0, |at| at + 1)
-}
-
 /// The offset past the first line end at or after `from`, or the length.
 pub(crate) fn end_of_line(bytes: &[u8], from: usize) -> usize {
     let found = memchr::memchr2(b'\n', b'\r', &bytes[from..]).map(|at| from + at);
     found.map_or(bytes.len(), |at| at + line_end_len(bytes, at))
+}
+
+#[inline]
+pub(crate) fn without_line_end(text: &str) -> &str {
+    let text = text.strip_suffix('\n').unwrap_or(text);
+    text.strip_suffix('\r').unwrap_or(text)
 }

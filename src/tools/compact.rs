@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::source::encoding::find_cookie;
-use crate::source::{end_of_line, ends_with_line_end};
+use crate::source::{end_of_line, ends_with_line_end, without_line_end};
 use crate::tokens::Tokens;
 
 /// A span of the source and the ASCII text to put in its place.
@@ -49,9 +49,4 @@ fn opens_block_like_cookie(text: &str) -> bool {
     let second = end_of_line(text.as_bytes(), 0);
     text.starts_with("# /// ")
         && find_cookie(&text.as_bytes()[second..end_of_line(text.as_bytes(), second)]).is_some()
-}
-
-pub(super) fn without_line_end(text: &str) -> &str {
-    let text = text.strip_suffix('\n').unwrap_or(text);
-    text.strip_suffix('\r').unwrap_or(text)
 }

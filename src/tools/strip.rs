@@ -3,13 +3,13 @@
 use std::ops::Range;
 
 use super::comments::comments;
-use super::compact::{BLANKS, Edit, compacted, without_line_end};
+use super::compact::{BLANKS, Edit, compacted};
 use super::directives::{Directives, may_record_comments};
 use super::docstrings::{Docstring, Kinds, Owner, docstrings, string_statement};
 use super::splice::{Splicer, append_apart};
 use crate::language::token::Kind;
 use crate::machine::memory::OutOfMemory;
-use crate::source::{is_line_end, line_end_len};
+use crate::source::{is_line_end, line_end_len, without_line_end};
 use crate::tokens::Tokens;
 
 /// What [`Tokens::stripped`] removes.

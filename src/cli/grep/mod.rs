@@ -1,16 +1,21 @@
 //! `pylex grep`
 
 mod args;
+mod lines;
 mod pattern;
-mod print;
 mod search;
+mod style;
 
 use std::io;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use regex_automata::util::pool::Pool;
+
 pub(super) use self::args::GrepArgs;
+use self::lines::Lines;
 use self::pattern::Pattern;
-use self::print::{Printer, Style};
+use self::search::Search;
+use self::style::Style;
 use super::job::Job;
 use super::session::for_each_file;
 use super::tally::Status;
@@ -19,8 +24,9 @@ use crate::tools::regions::Class;
 use crate::{Lexer, detect_encoding};
 
 pub(super) fn run(args: GrepArgs) -> io::Result<Status> {
+    let pattern = Pattern::new(&args.pattern, &args.matching)?;
     let grep = Grep {
-        pattern: Pattern::new(&args.pattern, &args.matching)?,
+        searches: Pool::new(Box::new(move || Search::new(pattern.clone()))),
         classes: args.classes.clone(),
         lexer: args.version.lexer().recover(true),
     };
@@ -30,12 +36,15 @@ pub(super) fn run(args: GrepArgs) -> io::Result<Status> {
         if (job.is_unread() || style.is_quiet()) && has_matched.load(Ordering::Relaxed) {
             return;
         }
-        let mut printer = Printer::new(&style);
+        let mut lines = 0;
         job.for_each_source(loader, |job, supply| {
-            job.read(supply, |job, code| grep.search(job, code, &mut printer));
+            job.read(supply, |job, code| {
+                grep.search(job, code, &style).map(|count| lines += count)
+            });
         });
         job.count_file();
-        if printer.finish(job) {
+        if lines > 0 {
+            style.print_summary(job, lines);
             has_matched.store(true, Ordering::Relaxed);
         }
     })?;
@@ -48,23 +57,23 @@ pub(super) fn run(args: GrepArgs) -> io::Result<Status> {
 }
 
 struct Grep {
-    pattern: Pattern,
+    searches: Pool<Search, Box<dyn Fn() -> Search + Send + Sync>>,
     classes: Vec<Class>,
     lexer: Lexer,
 }
 
 impl Grep {
-    fn search(&self, job: &mut Job, code: Code, printer: &mut Printer) -> io::Result<()> {
-        let bytes = code.bytes();
+    /// Returns the number of matching lines.
+    fn search(&self, job: &mut Job, code: Code, style: &Style) -> io::Result<usize> {
+        let (bytes, mut search) = (code.bytes(), self.searches.get());
         let is_utf8 = || detect_encoding(bytes).is_ok_and(|it| it.codec.is_utf8());
-        if !self.pattern.loose.is_match(bytes) && is_utf8() {
-            return Ok(());
+        if !search.may_match(bytes) && is_utf8() {
+            return Ok(0);
         }
         let tokens = code.lex(self.lexer);
         check_refusal(&tokens)?;
-        let mut lines = printer.lines_of(&tokens);
-        search::for_each_match(&self.pattern, &tokens, &self.classes, |span| lines.add(job, span));
-        lines.finish(job);
-        Ok(())
+        let mut lines = Lines::new(style, &tokens);
+        search.for_each_match(&tokens, &self.classes, |span| lines.add(job, span));
+        lines.finish(job)
     }
 }

@@ -8,11 +8,13 @@ use regex_syntax::hir::{self, Class, Hir, HirKind, Look};
 
 use super::args::Matching;
 
+#[derive(Clone)]
 pub(super) struct Pattern {
     /// Matches wherever `exact` might, whatever lies around that place.
     pub loose: Regex,
-    /// `None` if it is `loose`, as it is without anchors and word boundaries.
-    pub exact: Option<Regex>,
+    pub exact: Regex,
+    /// Whether it has anchors or word boundaries, without which the two are the same.
+    pub has_looks: bool,
 }
 
 impl Pattern {
@@ -39,7 +41,8 @@ impl Pattern {
             Regex::builder().build_from_hir(&hir).map_err(|it| invalid(it.source().unwrap_or(&it)))
         };
         let has_looks = !parsed.properties().look_set().is_empty();
-        Ok(Self { loose: build(false)?, exact: has_looks.then(|| build(true)).transpose()? })
+        let loose = build(false)?;
+        Ok(Self { exact: if has_looks { build(true)? } else { loose.clone() }, loose, has_looks })
     }
 }
 
