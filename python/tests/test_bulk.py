@@ -307,9 +307,10 @@ def test_replace_writes_all_that_the_codec_holds(codec):
 
 
 def test_counts_have_bytes_beside_their_items():
-    counts = pickle.loads(pickle.dumps(pylex.line_counts("'é'\n# a\nx  # b\n")))
+    source = "'é'\n# a\nx  # b\n"
+    counts = pickle.loads(pickle.dumps(pylex.line_counts(source)))
     assert (counts, counts.comment_bytes, counts.docstring_bytes) == ((1, 1, 1, 0), 6, 4)
-    assert pylex.strip("'é'\n# a\nx  # b\n", docstrings=True, compact=True) == "x\n"
+    assert pylex.strip(source, docstrings=True, compact=True) == "x\n"
 
 
 def test_a_notebook_comes_cell_by_cell(notebook):

@@ -39,3 +39,15 @@ def test_query_repository(tmp_path):
         "TODO comments|Files that", run("examples/query_repository.py", tmp_path)
     )
     assert ("popular" in names, "rename" in todos, "invalid syntax" in faults) == (True, True, True)
+
+
+def test_documented_functions(tmp_path):
+    duckdb = pytest.importorskip("duckdb")
+    function = "def m(é):\n        'Doc.'"
+    (tmp_path / "a.py").write_text(
+        f"class A:\n    'Not.'\n    {function}\ndef f(): pass\n", "utf-8"
+    )
+    (tmp_path / "b.py").write_text("def g(): 'Doc.'\nreturn\n")
+    run("examples/documented_functions.py", tmp_path, tmp_path / "out.parquet")
+    rows = duckdb.read_parquet(str(tmp_path / "out.parquet")).fetchall()
+    assert rows == [(str(tmp_path / "a.py"), "A.m", 3, "Doc.", function)]

@@ -1,4 +1,4 @@
-"""Run examples/spark_job.py on two executors, check its output, and time it against `tokenize`.
+"""Run the Spark examples on two executors, check their output, and time one against `tokenize`.
 
 Needs Java 17 or later. PySpark is installed into target/spark.
 
@@ -6,6 +6,7 @@ Usage: PYTHON scripts/ecosystem/spark_check.py [--wheel PATH] [--corpus NAME]
 """
 
 import argparse
+import ast
 import io
 import keyword
 import os
@@ -29,6 +30,7 @@ EXAMPLE = ROOT / "examples" / "spark_job.py"
 NEEDS = ["pyspark==4.3.0", "pandas<3", "pyarrow"]  # mapInArrow asks for pandas, and warns of 3
 FILES = 8
 BROKEN = ["x = (\n", "s = 'open\n", "if x:\n    a\n  b\n", "n = 1_\n", "a\0b\n", "f'{é\n"]
+BROKEN += ["def f(): 'Doc.'\nreturn\n"]
 SETTINGS = {
     "spark.master": "local-cluster[2,1,2048]",
     "spark.executor.memory": "2g",
@@ -116,6 +118,24 @@ def differences(table: Any, output: Path) -> list[str]:
     return [it for it in expected if not actual[it].equals(expected[it].cast(actual[it].type))]
 
 
+def has_all_documented_functions(table: Any, output: Path) -> bool:
+    """Whether a job's output has the functions that `compile()` and `ast` find."""
+    import pyarrow.parquet as pq
+
+    expected: Counter[tuple[str, str]] = Counter()
+    for source in filter(None, table["content"].to_pylist()):
+        try:
+            compile(source, "source", "exec")
+        except SyntaxError:
+            continue
+        for node in ast.walk(ast.parse(source)):
+            if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef):
+                expected.update([(node.name, text)] if (text := ast.get_docstring(node)) else [])
+    rows = pq.read_table(output).to_pylist()
+    print(f"{len(rows)} documented functions")
+    return expected == Counter((row["name"].rpartition(".")[2], row["docstring"]) for row in rows)
+
+
 def timed_job(sources: Any, function: Function, schema: Any, output: Path) -> dict[str, Any]:
     """The seconds of the whole job and of the function alone, and each executor's rows."""
     from pyspark.accumulators import AddingAccumulatorParam
@@ -148,7 +168,9 @@ def check(corpus: str, folder: Path) -> int:
     print(f"{corpus}: {megabytes:.1f} MB in {len(table)} rows, with {odd}", flush=True)
 
     with SparkSession.builder.config(map=SETTINGS).getOrCreate():
-        # The example runs as it is, in this session. That also warms Spark up for the timings.
+        # The examples run as they are, in this session. That also warms Spark up for the timings.
+        sys.argv[1:] = [str(folder / "input"), str(folder / "functions")]
+        runpy.run_path(str(EXAMPLE.with_name("spark_functions.py")), run_name="__main__")
         sys.argv[1:] = [str(folder / "input"), str(folder / "example")]
         example = runpy.run_path(str(EXAMPLE), run_name="__main__")
         functions = {"tokenize": standard_function(example["ADDED"])}
@@ -172,6 +194,8 @@ def check(corpus: str, folder: Path) -> int:
         for column in differences(table, folder / name)
     ]
     faults += [f"{name} job: not on two executors" for name in jobs if len(jobs[name]["rows"]) != 2]
+    if not has_all_documented_functions(table, folder / "functions"):
+        faults.append("the documented functions are not those that `ast` finds")
     print("\n".join(faults) or "The output equals the single-process result.")
     return 1 if faults else 0
 

@@ -1,4 +1,4 @@
-"""Run the test suites of real tools with and without `pylex.tokenize.install()`, and compare.
+"""Run the test suites of real tools with and without the two drop-ins installed, and compare.
 
 The tools are fetched into target/suites. Their pins were chosen for Python 3.14.
 
@@ -6,6 +6,7 @@ Usage: PYTHON scripts/ecosystem/tool_suites.py [--wheel PATH] [TOOL]...
 """
 
 import argparse
+import ast
 import json
 import shlex
 import subprocess
@@ -15,6 +16,7 @@ import tempfile
 import tokenize
 from collections.abc import Callable
 from pathlib import Path
+from traceback import walk_stack
 from typing import Any
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -23,6 +25,7 @@ CACHE = ROOT / "target" / "suites"
 # The version of each tool, and the arguments for pytest.
 SUITES = {
     "autopep8": ("2.3.2", "test/test_autopep8.py -k 'not CommandLine'"),
+    "pyflakes": ("4.1.0", "pyflakes/test"),
     "radon": ("6.0.1", "radon/tests"),
     "asttokens": ("3.0.2", "tests"),
     "pint": ("0.26.2", "pint/testsuite/test_pint_eval.py pint/testsuite/test_util.py"),
@@ -70,19 +73,26 @@ class Recorder:
         self.calls = 0
 
     def install(self) -> None:
+        import pylex.ast
         import pylex.tokenize
 
+        pylex.ast.install()
         pylex.tokenize.install()
+        setattr(ast, "parse", self.counted(ast.parse))  # noqa: B010, as mypy forbids assigning it
         for name in ENTRY_POINTS:
             setattr(tokenize, name, self.counted(getattr(tokenize, name)))
 
     def counted(self, function: Callable[..., Any]) -> Callable[..., Any]:
         def call(*args: Any, **keywords: Any) -> Any:
-            tokens = function(*args, **keywords)
+            result = function(*args, **keywords)
             # pytest lexes too, by way of `inspect`, and that would prove nothing about the tool.
-            caller = sys._getframe(1).f_globals.get("__name__", "").partition(".")[0]
-            self.calls += caller.lower() == self.tool and "pylex" in type(tokens).__module__
-            return tokens
+            modules = (
+                frame.f_globals.get("__name__", "") for frame, _ in walk_stack(sys._getframe(1))
+            )
+            caller = next(it for it in modules if it != "tokenize").partition(".")[0]
+            is_ours = "pylex" in type(result).__module__ + function.__module__
+            self.calls += caller.lower() == self.tool and is_ours
+            return result
 
         return call
 
