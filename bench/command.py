@@ -1,6 +1,7 @@
 """The command beside its peers, as whole processes with a warm cache."""
 
 import itertools
+import json
 import os
 import shutil
 import subprocess
@@ -13,16 +14,36 @@ from timing import ROOT, best_times, print_table, process
 
 PYLEX = ROOT / "target" / "release" / "pylex"
 POOL = """
-import collections, multiprocessing, pathlib, sys, tokenize
-def lex(path):
+import collections, multiprocessing, pathlib, sys, tokenize, warnings
+warnings.simplefilter("ignore")
+def work(path):
     with open(path, "rb") as file:
-        try: collections.deque(tokenize.tokenize(file.readline), 0)
+        try: {}
         except (SyntaxError, tokenize.TokenError): pass
 found = (path for folder in sys.argv[1:] for path in pathlib.Path(folder).rglob("*"))
 paths = [path for path in found if path.suffix in (".py", ".pyi")]
 with multiprocessing.get_context("fork").Pool() as pool:
-    collections.deque(pool.imap_unordered(lex, paths, 16), 0)
+    collections.deque(pool.imap_unordered(work, paths, 16), 0)
 """
+TOKENIZE = [
+    sys.executable,
+    "-c",
+    POOL.format("collections.deque(tokenize.tokenize(file.readline), 0)"),
+]
+COMPILE = [sys.executable, "-c", POOL.format("compile(file.read(), path, 'exec')")]
+RUFF = "ruff check --no-cache --isolated --target-version py314 --ignore ALL"
+# The arguments for pylex, and the name and command of each peer.
+RACES: dict[str, dict[str, list[str]]] = {
+    "check": {"a pool of `compile()`": COMPILE, "`ruff check`, no rules": RUFF.split()},
+    "check -j1": {},
+    "check --stage parse": {},
+    "check --stage tokens": {"a pool of `tokenize`": TOKENIZE},
+    "outline --format jsonl": {},
+    "tokens --kind COMMENT": {},
+    "stats": {"tokei": ["tokei", "-t", "Python"]},
+    "grep -n --in name reactor": {"ripgrep": ["rg", "-n", "-tpy", "reactor"]},
+    "grep -n --in name self": {"ripgrep": ["rg", "-n", "-tpy", "self"]},
+}
 
 
 def peak_megabytes(*command: str | Path, feed: str = "") -> float:
@@ -40,21 +61,18 @@ def whole_codebase(scratch: Path) -> list[list[str]]:
         path for folder in folders for path in folder.rglob("*") if path.suffix in (".py", ".pyi")
     ]
     size = sum(path.stat().st_size for path in files) / 1e6
-    cases = {
-        "check": process(PYLEX, "check", *folders),
-        "check -j1": process(PYLEX, "check", "-j1", *folders),
-        "check --stage parse": process(PYLEX, "check", "--stage", "parse", *folders),
-        "stats": process(PYLEX, "stats", *folders),
-        "tokens --kind COMMENT": process(PYLEX, "tokens", "--kind", "COMMENT", *folders),
-    }
-    if shutil.which("tokei"):
-        cases["tokei -t Python"] = process("tokei", "-t", "Python", *folders)
-    times = best_times(cases, rounds=15)
-    times |= best_times(
-        {"a pool of CPython's tokenize": process(sys.executable, "-c", POOL, *folders)}, 2
-    )
     print(f"\nThe codebase: {len(files)} files, {size:.0f} MB, on {os.cpu_count()} cores.")
-    return [[name, f"{it * 1e3:.1f}", f"{it / times['check']:.2f}"] for name, it in times.items()]
+    rows = []
+    for arguments, peers in RACES.items():
+        commands = {name: it for name, it in peers.items() if shutil.which(it[0])}
+        cases = {name: process(*it, *folders) for name, it in commands.items()}
+        is_slow = any(it[0] == sys.executable for it in commands.values())
+        ours = {"pylex": process(PYLEX, *arguments.split(), *folders)}
+        times = best_times(cases | ours, rounds=4 if is_slow else 15)
+        seconds = times.pop("pylex")
+        ratios = "; ".join(f"{it / seconds:.2f} over {name}" for name, it in times.items())
+        rows.append([f"`{arguments}`", f"{seconds * 1e3:.0f}", ratios])
+    return rows
 
 
 def one_file(path: Path, rounds: int) -> list[str]:
@@ -63,11 +81,13 @@ def one_file(path: Path, rounds: int) -> list[str]:
         [PYLEX, "tokens"],
         [PYLEX, "tokens", "--format", "jsonl"],
         [PYLEX, "check"],
+        [PYLEX, "ast"],
         [PYLEX, "strip"],
     ]
     # -E keeps a PYTHONUNBUFFERED in the environment from slowing Python down.
     times = best_times({str(it): process(*it, path) for it in commands}, rounds)
-    times |= best_times({"python": process(sys.executable, "-E", "-m", "tokenize", path)}, 3)
+    peers = {it: process(sys.executable, "-E", "-m", it, path) for it in ("tokenize", "ast")}
+    times |= best_times(peers, 3)
     return [path.name, *(f"{seconds * 1e3:.2f}" for seconds in times.values())]
 
 
@@ -75,28 +95,34 @@ def run() -> None:
     subprocess.run(["cargo", "build", "-q", "--release"], cwd=ROOT, check=True)
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
-        print_table("A whole codebase", ["", "ms", "time over `check`"], whole_codebase(scratch))
+        print_table("A whole codebase", ["", "ms", "speed"], whole_codebase(scratch))
 
         sources = corpora.sources("twisted")
         totals = itertools.accumulate(map(len, sources))
         small, large = scratch / "2 KB", scratch / "5 MB"
         small.write_text(next(it for it in sources if 2000 < len(it) < 2200))
-        large.write_text(
-            "\n".join(it for it, total in zip(sources, totals, strict=True) if total < 5e6)
-        )
-        header = ["", "`cat`", "`tokens`", "as JSONL", "`check`", "`strip`", "`python -m tokenize`"]
+        text = "\n".join(it for it, total in zip(sources, totals, strict=True) if total < 5e6)
+        large.write_text(text.replace("from __future__", "from future"))
+        header = ["", "`cat`", "`tokens`", "as JSONL", "`check`", "`ast`", "`strip`"]
+        header += ["`python -m tokenize`", "`python -m ast`"]
         print_table("One file, in ms", header, [one_file(small, 300), one_file(large, 15)])
 
         many = scratch / "many"
         for number in range(100_000):
             (many / str(number // 500)).mkdir(parents=True, exist_ok=True)
             (many / str(number // 500) / f"{number}.py").write_bytes(small.read_bytes())
+        notebook = scratch / "images.ipynb"
+        cell = {"cell_type": "code", "source": "show()", "outputs": [{"data": "A" * 10**6}]}
+        notebook.write_text(json.dumps({"cells": [cell] * 100}))
         gigabyte = f"for _ in $(seq 200); do cat '{large}'; done"
         peaks = {
             "`check` on 100,000 files": peak_megabytes(PYLEX, "check", many),
             "`tokens --format jsonl` on them": peak_megabytes(
                 PYLEX, "tokens", "--format", "jsonl", many
             ),
-            "`check -` on 1 GB through a pipe": peak_megabytes(PYLEX, "check", "-", feed=gigabyte),
+            "`check --stage tokens -` on 1 GB through a pipe": peak_megabytes(
+                PYLEX, "check", "--stage", "tokens", "-", feed=gigabyte
+            ),
+            "`check` on a notebook with 100 MB of images": peak_megabytes(PYLEX, "check", notebook),
         }
         print_table("Peak memory", ["", "MB"], [[name, f"{it:.0f}"] for name, it in peaks.items()])

@@ -118,6 +118,7 @@ def damaged(line: str) -> list[str]:
 BROKEN: dict[str, Callable[[], list[str]]] = {
     "a bad number": lambda: damaged("mode = 0777\n"),
     "an unclosed bracket": lambda: damaged("print(1,\n"),
+    "a print statement": lambda: damaged("print 'old'\n"),
 }
 
 

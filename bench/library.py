@@ -109,6 +109,8 @@ def run() -> dict[str, Times]:
     interfaces = {name: rust_times(shipped, name, ["ruff", *INTERFACES]) for name in inputs}
     print_ratios("Interfaces: speed over Ruff's bare loop", interfaces, INTERFACES)
     cases = {"slice-recover": "`lex`", "reader-recover": "`Reader`", "lines-recover": "`Lines`"}
-    broken = {name: rust_times(shipped, name, ["ruff", *cases]) for name in corpora.BROKEN}
+    broken = {
+        name: rust_times(shipped, name, ["ruff", *cases]) for name in list(corpora.BROKEN)[:2]
+    }
     print_ratios("Recovery, with a fault in each file: speed over Ruff", broken, cases)
     return times

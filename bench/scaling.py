@@ -44,6 +44,8 @@ TREES = {
     "a chain of `elif`": ("if a: b\n", "elif a: b\n", ""),
     "a huge string": ("'", "a\\n", "'\n"),
     "a huge number": ("0x", "f", "\n"),
+    "a fault in each statement": ("", "f(a b)\n", ""),
+    "a `global` in each function": ("", "def f(a):\n    global b\n    b = (c := a)\n", ""),
     "adjacent strings": ("", "'a\\n' f'b{c=}' ", "\n"),
 }
 DRIVERS = ["slice", "reader", "lines"]
@@ -80,6 +82,6 @@ def run() -> None:
     cases = [f"{driver}{suffix}" for suffix in ("-strict", "-recover") for driver in DRIVERS]
     rows = [[name, *growth_row(binary, shape, cases, [""])] for name, shape in SHAPES.items()]
     print_table("Awkward input: the worst of six ways to lex it", header, rows)
-    cases, tails = ["parse-walk"], ["", "= =\n"]
+    cases, tails = ["parse-walk", "check", "parse-recover"], ["", "= =\n"]
     rows = [[name, *growth_row(binary, shape, cases, tails)] for name, shape in TREES.items()]
-    print_table("Awkward input: parsing and walking it, valid or broken at the end", header, rows)
+    print_table("Awkward input: the worst of parsing, checking and recovering", header, rows)

@@ -2,12 +2,16 @@
 //!
 //! Usage: `pylex-bench PACK ROUNDS [CASE]...`. Prints each case with its best time in seconds.
 
+#[cfg(feature = "ruff")]
+mod ruff;
+
 use std::error::Error;
 use std::hint::black_box;
 use std::time::Instant;
 use std::{env, fs};
 
-use pylex::{Level, Lexer, Mode, Parser, Tokens, Tree};
+use pylex::ast::View;
+use pylex::{Checker, Level, Lexer, Mode, Node, Parser, Tokens, Tree};
 
 type Case = (String, Box<dyn Fn(&str) -> usize>);
 
@@ -47,18 +51,17 @@ fn cases() -> Vec<Case> {
     let case = |name: &str, lex: fn(&str) -> usize| -> Case { (name.into(), Box::new(lex)) };
     let mut cases = vec![
         #[cfg(feature = "ruff")]
-        case("ruff", ruff),
+        case("ruff", ruff::lex),
         #[cfg(feature = "ruff")]
-        case("ruff-parse", |source| {
-            usize::from(black_box(ruff_python_parser::parse_module(source)).is_ok())
-        }),
+        case("ruff-parse", ruff::parse),
+        #[cfg(feature = "ruff")]
+        case("ruff-visit", ruff::visit),
         case("parse", |source| parse(Parser::new(), source)),
-        case("parse-nodes", |source| {
-            visit(source, |tree| tree.nodes().map(|it| it.kind() as usize).sum())
-        }),
-        case("parse-walk", |source| {
-            visit(source, |tree| tree.root().walk().map(|it| it.kind() as usize).sum())
-        }),
+        case("parse-recover", |source| parse(Parser::new().recover(true), source)),
+        case("parse-nodes", |source| visit(source, |tree| tree.nodes().map(look_at).sum())),
+        case("parse-walk", |source| visit(source, |tree| tree.root().walk().map(look_at).sum())),
+        case("parse-values", |source| visit(source, |tree| tree.nodes().map(evaluate).sum())),
+        case("check", |source| count(&Checker::default().check(source))),
         case("tokenize", |source| pylex::tokenize(source).as_ref().map_or(0, count)),
         case("bytes", |source| count(&Lexer::new().lex_bytes(source.as_bytes()))),
         case("parser", |source| count(&Lexer::new().mode(Mode::Parser).lex(source))),
@@ -85,22 +88,27 @@ fn cases() -> Vec<Case> {
     cases
 }
 
-#[cfg(feature = "ruff")]
-fn ruff(source: &str) -> usize {
-    let mut lexer = ruff_python_parser::lexer::lex(source, ruff_python_parser::Mode::Module);
-    let mut count = 0;
-    while !lexer.next_token().is_eof() {
-        count += 1;
-    }
-    count
-}
-
 fn parse(parser: Parser, source: &str) -> usize {
     black_box(parser.parse(source)).map_or(0, |tree| tree.len())
 }
 
 fn visit(source: &str, visit: fn(&Tree) -> usize) -> usize {
     pylex::parse(source).as_ref().map_or(0, visit)
+}
+
+fn look_at(node: Node) -> usize {
+    node.kind() as usize + node.span().len()
+}
+
+/// Also works out what Ruff's tree has ready: names and the values of literals.
+fn evaluate(node: Node) -> usize {
+    match node.view() {
+        View::Name(it) => drop(black_box(it.id())),
+        View::Attribute(it) => drop(black_box(it.attr())),
+        View::Constant(it) => drop(black_box(it.value())),
+        _ => {}
+    }
+    look_at(node)
 }
 
 fn lex(source: &str) -> Tokens<'_> {
