@@ -88,7 +88,9 @@ def main() -> int:
                 want = verdict(shell, cell)
                 sums[{True: "valid", False: "invalid", None: "not Python"}[want]] += 1
                 if got.get(number) != want:
-                    print(f"{path}, cell {number}: want {want}, got {got.get(number)}: {cell!r:.300}")
+                    print(
+                        f"{path}, cell {number}: want {want}, got {got.get(number)}: {cell!r:.300}"
+                    )
                     sums["differ"] += 1
     print(", ".join(f"{count} {name}" for name, count in sums.items()))
     return int(sums["differ"] > 0 or not sums["valid"])
