@@ -67,3 +67,16 @@ for row in pa.chunked_array(result).to_pylist():
     print(len(row["errors"]) and row["errors"][0]["class"])
 """
     assert run(code, tmp_path) == ["0", "MemoryError", "0"]
+
+
+@pytest.mark.skipif(sys.version_info < (3, 12), reason="needs the drop-ins")
+@pytest.mark.parametrize(
+    "call",
+    [
+        "list(pylex.tokenize.generate_tokens(itertools.repeat('a = b + c\\n').__next__))",
+        "[pylex.ast.parse('a = [1000, 1.5, 2j]\\n' * 300) for _ in itertools.count()]",
+    ],
+)
+def test_the_drop_ins_raise_when_objects_do_not_fit(call, tmp_path):
+    code = f"import itertools, pylex.ast, pylex.tokenize\nallow(50)\nprint(outcome(lambda: {call}))"
+    assert run(code, tmp_path) == ["MemoryError"]

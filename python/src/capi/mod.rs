@@ -3,5 +3,6 @@
 
 pub mod buffers;
 pub mod instances;
+pub mod objects;
 pub mod pending;
 pub mod tuples;

@@ -2,10 +2,11 @@
 
 use pylex::{Kind, Located, Position, Tokens};
 use pyo3::prelude::*;
-use pyo3::types::{PyInt, PyString, PyTuple};
+use pyo3::types::PyString;
 
 use super::standard::Standard;
 use super::strings::StringCache;
+use crate::capi::objects::{integer, pair};
 
 const TYPE: usize = 0;
 const STRING: usize = 1;
@@ -45,10 +46,13 @@ impl Infos {
         let rows = (start.row, end.row);
         let line = match &self.line {
             Some((held, line)) if *held == rows => line,
-            _ => replace(py, &mut self.line, rows, PyString::new(py, batch.line(token)).unbind()),
+            _ => {
+                let line = PyString::from_bytes(py, batch.line(token).as_bytes())?;
+                replace(py, &mut self.line, rows, line.unbind())
+            }
         };
         let (number, line) = (standard.number(py, token.kind), line.bind(py).clone().into_any());
-        let string = self.strings.get(py, batch.source(), token.span()).into_any();
+        let string = self.strings.get(py, batch.source(), token.span())?.into_any();
 
         self.recent.swap(0, 1);
         let slot = &mut self.recent[1];
@@ -59,20 +63,18 @@ impl Infos {
             info.set(STRING, string);
             info.set(LINE, line);
             for (field, position) in [(START, start), (END, end)] {
-                let [row, column] = self.numbers.of(py, standard, position);
+                let [row, column] = self.numbers.of(py, standard, position)?;
                 if let Some(mut pair) = info.inner(field) {
                     pair.set(0, row);
                     pair.set(1, column);
                 } else {
-                    info.set(field, PyTuple::new(py, [row, column])?.into_any());
+                    info.set(field, pair([row, column])?);
                 }
             }
             return Ok(old.clone_ref(py));
         }
 
-        let mut pair = |position| {
-            PyTuple::new(py, self.numbers.of(py, standard, position)).map(Bound::into_any)
-        };
+        let mut pair = |position| pair(self.numbers.of(py, standard, position)?);
         let start = match &self.last_end {
             Some((held, shared)) if *held == start => shared.bind(py).clone(),
             _ => pair(start)?,
@@ -88,7 +90,8 @@ impl Infos {
 
 pub fn encoding_token(standard: &Standard, name: Bound<PyString>) -> PyResult<Py<PyAny>> {
     let py = name.py();
-    let (nowhere, line) = (PyTuple::new(py, [0, 0])?.into_any(), PyString::new(py, "").into_any());
+    let (nowhere, line) =
+        (pair([integer(py, 0)?, integer(py, 0)?])?, PyString::new(py, "").into_any());
     let fields =
         [standard.number(py, Kind::ENCODING), name.into_any(), nowhere.clone(), nowhere, line];
     standard.token_info.instance(py, fields).map(Bound::unbind)
@@ -96,7 +99,7 @@ pub fn encoding_token(standard: &Standard, name: Bound<PyString>) -> PyResult<Py
 
 /// The object for the last row number.
 #[derive(Default)]
-struct Numbers(Option<(usize, Py<PyInt>)>);
+struct Numbers(Option<(usize, Py<PyAny>)>);
 
 impl Numbers {
     #[inline(always)]
@@ -105,12 +108,12 @@ impl Numbers {
         py: Python<'py>,
         standard: &Standard,
         Position { row, column }: Position,
-    ) -> [Bound<'py, PyAny>; 2] {
+    ) -> PyResult<[Bound<'py, PyAny>; 2]> {
         let row = match &self.0 {
             Some((held, number)) if *held == row => number,
-            _ => replace(py, &mut self.0, row, PyInt::new(py, row).unbind()),
+            _ => replace(py, &mut self.0, row, integer(py, row as u64)?.unbind()),
         };
-        [row.bind(py).clone().into_any(), standard.integer(py, column)]
+        Ok([row.bind(py).clone(), standard.integer(py, column)?])
     }
 }
 

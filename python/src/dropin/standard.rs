@@ -7,6 +7,7 @@ use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 use pyo3::types::PyInt;
 
+use crate::capi::objects::integer;
 use crate::capi::tuples::TupleClass;
 use crate::errors::{error_class, no_memory};
 
@@ -48,10 +49,10 @@ impl Standard {
     }
 
     #[inline]
-    pub fn integer<'py>(&self, py: Python<'py>, value: usize) -> Bound<'py, PyAny> {
+    pub fn integer<'py>(&self, py: Python<'py>, value: usize) -> PyResult<Bound<'py, PyAny>> {
         self.integers
             .get(value)
-            .map_or_else(|| PyInt::new(py, value).into_any(), |it| it.bind(py).clone())
+            .map_or_else(|| integer(py, value as u64), |it| Ok(it.bind(py).clone()))
     }
 
     pub fn error(&self, py: Python, batch: &Tokens, error: &Error) -> PyErr {

@@ -44,23 +44,23 @@ impl StringCache {
         py: Python<'py>,
         source: &str,
         span: Range<usize>,
-    ) -> Bound<'py, PyString> {
+    ) -> PyResult<Bound<'py, PyString>> {
         let Some(key) = key(source.as_bytes(), span.clone()) else {
-            return PyString::new(py, &source[span]);
+            return PyString::from_bytes(py, source[span].as_bytes());
         };
         let hash =
             (key as u64 ^ ((key >> 64) as u64).rotate_left(29)).wrapping_mul(0x9E37_79B9_7F4A_7C15);
         let slot = &mut self.slots[(hash >> (64 - SLOT_BITS)) as usize];
         match slot {
-            (held, Some(string)) if *held == key => string.bind(py).clone(),
+            (held, Some(string)) if *held == key => Ok(string.bind(py).clone()),
             _ => {
-                let string = PyString::new(py, &source[span]);
+                let string = PyString::from_bytes(py, source[span].as_bytes())?;
                 if let (_, Some(old)) =
                     std::mem::replace(slot, (key, Some(string.clone().unbind())))
                 {
                     old.drop_ref(py);
                 }
-                string
+                Ok(string)
             }
         }
     }

@@ -8,10 +8,11 @@ use pylex::ast::{FieldValue, Location, Value};
 use pyo3::IntoPyObjectExt;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use pyo3::types::{PyComplex, PyList, PyString};
+use pyo3::types::PyString;
 
 use super::classes::Classes;
 use crate::capi::instances::instance_with;
+use crate::capi::objects::{empty_list, float, imaginary, integer};
 use crate::errors::no_memory;
 use crate::source::bytes_of;
 
@@ -79,9 +80,9 @@ impl<'t, 'py> Converter<'t, 'py> {
             let Location { lineno, col_offset, end_lineno, end_col_offset } = node.location();
             let [line, column, end_line, end_column] = &classes.positions;
             attributes.set_item(line, self.line(lineno)?)?;
-            attributes.set_item(column, col_offset)?;
+            attributes.set_item(column, integer(py, col_offset as u64)?)?;
             attributes.set_item(end_line, self.line(end_lineno)?)?;
-            attributes.set_item(end_column, end_col_offset)?;
+            attributes.set_item(end_column, integer(py, end_col_offset as u64)?)?;
         }
         instance_with(class.class.bind(py), &attributes)
     }
@@ -99,7 +100,7 @@ impl<'t, 'py> Converter<'t, 'py> {
                 None => self.names.entry(name).or_insert(text(py, name)?).clone(),
             },
             FieldValue::Text(name) => text(py, &name)?,
-            FieldValue::Int(number) => number.into_bound_py_any(py)?,
+            FieldValue::Int(number) => integer(py, number as u64)?,
             FieldValue::Constant(value) => constant(py, value)?,
             FieldValue::Symbol(symbol) => self.classes.symbols[symbol.index()].bind(py).clone(),
             _ => py.None().into_bound(py),
@@ -107,7 +108,7 @@ impl<'t, 'py> Converter<'t, 'py> {
     }
 
     fn list(&mut self, items: pylex::ast::FieldItems<'t>) -> PyResult<Object<'py>> {
-        let list = PyList::empty(self.py);
+        let list = empty_list(self.py)?;
         for item in items {
             list.append(self.value(item)?)?;
         }
@@ -118,7 +119,7 @@ impl<'t, 'py> Converter<'t, 'py> {
     fn line(&mut self, number: usize) -> PyResult<&Object<'py>> {
         let slot = &mut self.lines[number % 16];
         if slot.as_ref().is_none_or(|known| known.0 != number) {
-            *slot = Some((number, number.into_bound_py_any(self.py)?));
+            *slot = Some((number, integer(self.py, number as u64)?));
         }
         Ok(&slot.as_ref().expect("it has just been filled").1)
     }
@@ -133,13 +134,13 @@ fn constant<'py>(py: Python<'py>, value: Value) -> PyResult<Object<'py>> {
     match value {
         Value::Ellipsis => Ok(py.Ellipsis().into_bound(py)),
         Value::Bool(value) => value.into_bound_py_any(py),
-        Value::Int(value) => value.into_bound_py_any(py),
+        Value::Int(value) => integer(py, value),
         Value::BigInt(value) => {
             let bytes = bytes_of(py, &value.to_bytes_be())?;
             py.get_type::<pyo3::types::PyInt>().call_method1("from_bytes", (bytes,))
         }
-        Value::Float(value) => value.into_bound_py_any(py),
-        Value::Imaginary(value) => Ok(PyComplex::from_doubles(py, 0.0, value).into_any()),
+        Value::Float(value) => float(py, value),
+        Value::Imaginary(value) => imaginary(py, value),
         Value::Str(value) => text(py, &value),
         Value::CodePoints(codes) => {
             let bytes = Vec::from_iter(codes.into_iter().flat_map(u32::to_le_bytes));
