@@ -1,11 +1,11 @@
 //! The steps that the grammar names in braces. Each gets the start of the rule that it stands in.
 
 use super::machine::{Failed, Machine, Mark, Parsed, Template};
-pub(super) use super::suspicions::*;
 use super::{feed, targets, template_text};
 use crate::language::error::{ErrorKind, MAX_LAMBDA_DEPTH};
 use crate::language::grammar_error::LiteralError;
 use crate::language::token::Kind;
+use crate::source::BLANKS;
 use crate::tree::literal::{Piece, excess_digits, is_name};
 use crate::tree::record::{Leaf, Record, children_backwards, roots_backwards};
 use crate::tree::schema::symbols::{ExprContext, UnaryOperator};
@@ -241,7 +241,7 @@ pub(super) fn future(m: &mut Machine, _: Mark) -> Parsed {
 pub(super) fn closed_at_prompt(m: &mut Machine, _: Mark) -> Parsed {
     let tail = m.tokens.source().rsplit(['\n', '\r']).next().unwrap_or_default();
     let in_block = m.significant.is(m.at - 1, Kind::DEDENT);
-    let is_closed = match tail.trim_start_matches([' ', '\t', '\x0C']).as_bytes() {
+    let is_closed = match tail.trim_start_matches(BLANKS).as_bytes() {
         [] => tail.is_empty() || tail.ends_with('\x0C'),
         [b'#', ..] => !in_block,
         _ => in_block,

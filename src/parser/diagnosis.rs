@@ -2,36 +2,15 @@
 
 use std::ops::Range;
 
-use super::machine::{Failed, Machine, Mark, Parsed, Rule, Saved};
+use super::machine::{Diagnosis, Failed, Machine, Mark, Parsed, Rule, Saved};
 use super::{pointing, wording};
 use crate::language::error::{Error, ErrorKind};
 use crate::language::grammar_error::{GrammarError, LiteralError, Mistake};
 use crate::language::token::Kind;
-use crate::tree::record::Record;
 
 /// Twins take more stack than the rules do. A fault that lies deeper, in about 100 brackets, is not
 /// explained.
 const MAX_DEPTH: usize = 800;
-
-#[derive(Default)]
-pub(super) struct Diagnosis {
-    /// How many twins are under way, and where the rules themselves got stuck.
-    depth: usize,
-    stuck: usize,
-    pub is_under_way: bool,
-    /// The tokens to blame for the mistake that is being matched, and the node that it is about.
-    pub from: Option<usize>,
-    to: Option<usize>,
-    pub subject: Option<Record>,
-    is_open_ended: bool,
-    /// Once it is known, the tokens at fault and why.
-    pub cause: Option<(Range<usize>, ErrorKind)>,
-    /// Set once a failure has ended the parse.
-    pub has_stopped: bool,
-    /// Each with the furthest token that it took to find it.
-    pub errors: Vec<(Error, usize)>,
-    pub omitted: usize,
-}
 
 impl Machine<'_> {
     /// Fails for a cause that needs no more explaining.

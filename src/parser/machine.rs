@@ -7,8 +7,7 @@ use std::ops::Range;
 
 use smallvec::SmallVec;
 
-use super::diagnosis::Diagnosis;
-use crate::language::error::ErrorKind;
+use crate::language::error::{Error, ErrorKind};
 use crate::language::options::Targets;
 use crate::machine::memory::OutOfMemory;
 use crate::tokens::Tokens;
@@ -56,6 +55,27 @@ pub(super) struct Saved {
     templates: u8,
     is_quiet: bool,
     digressions: u8,
+}
+
+/// What is known of why the parse has failed.
+#[derive(Default)]
+pub(super) struct Diagnosis {
+    /// How many twins are under way, and where the rules themselves got stuck.
+    pub depth: usize,
+    pub stuck: usize,
+    pub is_under_way: bool,
+    /// The tokens to blame for the mistake that is being matched, and the node that it is about.
+    pub from: Option<usize>,
+    pub to: Option<usize>,
+    pub subject: Option<Record>,
+    pub is_open_ended: bool,
+    /// Once it is known, the tokens at fault and why.
+    pub cause: Option<(Range<usize>, ErrorKind)>,
+    /// Set once a failure has ended the parse.
+    pub has_stopped: bool,
+    /// Each with the furthest token that it took to find it.
+    pub errors: Vec<(Error, usize)>,
+    pub omitted: usize,
 }
 
 pub(super) struct Machine<'a> {

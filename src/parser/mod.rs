@@ -143,11 +143,6 @@ impl Parser {
         self.start
     }
 
-    /// Whether it reads type comments.
-    pub fn reads_type_comments(self) -> bool {
-        self.has_type_comments
-    }
-
     /// Parses text. A BOM or a cookie means nothing here.
     ///
     /// # Errors

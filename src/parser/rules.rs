@@ -11,13 +11,18 @@
 #![allow(dead_code, unused_comparisons, reason = "some rules only explain")]
 #![allow(clippy::all, reason = "the code is generated")]
 
-use super::checks;
 use super::climb::{Fixity, Operator, Operators};
 use super::machine::{Failed, Machine, Mark, Parsed, Rule, Saved};
 use crate::language::grammar_error::Mistake;
 use crate::language::options::Targets;
 use crate::tree::record::Leaf;
 use crate::tree::schema::{Field, NodeKind, Symbol};
+
+/// What the grammar can name in braces.
+mod checks {
+    pub(super) use crate::parser::checks::*;
+    pub(super) use crate::parser::suspicions::*;
+}
 
 /// For each code, whether the token is a member.
 type Set = [bool; 256];

@@ -2,9 +2,10 @@
 
 use super::checks::{first_without_default, require};
 use super::machine::{Failed, Machine, Mark, Parsed};
-use super::targets::first_misfit;
+use super::targets::convert_until_misfit;
 use crate::language::keyword::{Keyword, Word};
 use crate::language::token::Kind;
+use crate::tree::literal::is_name;
 use crate::tree::record::{Record, children_backwards, roots_backwards};
 use crate::tree::schema::symbols::ExprContext;
 use crate::tree::schema::{Field, NodeKind};
@@ -98,19 +99,20 @@ pub(super) fn undeletable(m: &mut Machine, _: Mark) -> Parsed {
 
 /// The same after `for`, where the expression has run on through `in`.
 pub(super) fn bad_variable(m: &mut Machine, _: Mark) -> Parsed {
-    let mut misfit = first_misfit(m, m.records.len() - 1, ExprContext::Store).ok_or(Failed)?;
+    let mut misfit =
+        convert_until_misfit(m, m.records.len() - 1, ExprContext::Store).ok_or(Failed)?;
     while m.records[misfit].is(NodeKind::Compare) {
         let children = Vec::from_iter(children_backwards(&m.records, misfit));
         let [.., operator, left] = children[..] else { break };
         require(m.text(m.records[operator].first as usize) == "in")?;
-        misfit = first_misfit(m, left, ExprContext::Store).ok_or(Failed)?;
+        misfit = convert_until_misfit(m, left, ExprContext::Store).ok_or(Failed)?;
     }
     m.blame_record(misfit);
     Ok(())
 }
 
 fn blame_misfit(m: &mut Machine, root: usize, context: ExprContext) -> Parsed {
-    first_misfit(m, root, context).map(|misfit| m.blame_record(misfit)).ok_or(Failed)
+    convert_until_misfit(m, root, context).map(|misfit| m.blame_record(misfit)).ok_or(Failed)
 }
 
 /// Blames the first parameter that lacks a default after one that has one.
@@ -185,5 +187,5 @@ pub(super) fn is_not_equal(m: &mut Machine, _: Mark) -> Parsed {
 
 /// The name just taken is `__future__`.
 pub(super) fn is_future(m: &mut Machine, _: Mark) -> Parsed {
-    require(m.text(m.at - 1) == "__future__")
+    require(is_name(m.text(m.at - 1), "__future__"))
 }

@@ -20,11 +20,15 @@ pub(super) fn convert(m: &mut Machine, context: ExprContext) -> Parsed {
 
 #[inline(never)]
 fn convert_nested(m: &mut Machine, context: ExprContext) -> Parsed {
-    first_misfit(m, m.records.len() - 1, context).map_or(Ok(()), |_| Err(Failed))
+    convert_until_misfit(m, m.records.len() - 1, context).map_or(Ok(()), |_| Err(Failed))
 }
 
 /// Converts the expression at `root`, up to the first part that can be no target.
-pub(super) fn first_misfit(m: &mut Machine, root: usize, context: ExprContext) -> Option<usize> {
+pub(super) fn convert_until_misfit(
+    m: &mut Machine,
+    root: usize,
+    context: ExprContext,
+) -> Option<usize> {
     let mut stack: SmallVec<[usize; 16]> = SmallVec::from_slice(&[root]);
     while let Some(index) = stack.pop() {
         let record = &mut m.records[index];

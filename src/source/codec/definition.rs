@@ -3,7 +3,6 @@
 use encoding_rs::{DecoderResult, Encoding};
 
 use super::hangul;
-use super::iso2022::Set;
 
 /// A Python codec, as a library's mapping and the places where Python departs from it.
 #[derive(Debug)]
@@ -60,6 +59,18 @@ pub(super) enum Mapping {
     /// With the last set that the codec has.
     Iso2022(Set),
     Whatwg(&'static Encoding),
+}
+
+/// A character set of ISO-2022-JP, in the order in which the extensions add them.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Set {
+    #[default]
+    Ascii,
+    /// ASCII with a yen sign and an overline.
+    Roman,
+    Kanji,
+    MoreKanji,
+    Katakana,
 }
 
 /// The first and last of a range of sequences, read as big-endian numbers, and the character of

@@ -3,8 +3,8 @@
 use std::cell::OnceCell;
 use std::collections::HashMap;
 
-use super::definition::{Definition, Framing, Mapping};
-use super::iso2022::{ESCAPE, Set};
+use super::definition::{Definition, Framing, Mapping, Set};
+use super::iso2022::ESCAPE;
 use super::tables::EUC_JP;
 use super::{Codec, hangul};
 
@@ -72,6 +72,10 @@ impl Encoder {
 fn all_sequences(definition: &Definition) -> HashMap<char, Vec<u8>> {
     let codes = match definition.framing {
         Framing::Single => vec![0x80..=0xFF],
+        // The 2022 edition, which the library follows, has moved these four-byte ones.
+        Framing::Gb18030 => {
+            vec![0x8000..=0xFFFF, 0x8235_9037..=0x8235_9134, 0x8431_8236..=0x8431_8335]
+        }
         _ => vec![0x80..=0xFF, 0x8000..=0xFFFF, 0x8F_A1A1..=0x8F_FEFE],
     };
     let corrected = definition.corrections.iter().filter(|it| it.2.is_some()).map(|it| it.0..=it.1);

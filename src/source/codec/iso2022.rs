@@ -3,23 +3,12 @@
 //! WHATWG's decoder refuses sequences that Python takes, so the characters come from EUC-JP, which
 //! has the same tables with the high bit set.
 
+use super::definition::Set;
 use super::tables::EUC_JP;
 use super::{Unit, valid_prefix};
 
 pub(super) const ESCAPE: u8 = 0x1B;
 pub(crate) const TO_ASCII: &[u8] = b"\x1B(B";
-
-/// A character set, in the order in which the extensions add them.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Set {
-    #[default]
-    Ascii,
-    /// ASCII with a yen sign and an overline.
-    Roman,
-    Kanji,
-    MoreKanji,
-    Katakana,
-}
 
 impl Set {
     /// The sequence that puts it to use.
