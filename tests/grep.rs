@@ -71,6 +71,10 @@ fn files_are_searched_as_the_compiler_reads_them() {
     let want = "./bom.py:1:é\n./cr.py:2:é # \\x1b\n./faulty.py:2:(0777 é\n./latin.py:2:é\n./n.ipynb:cell 1:2:é\n";
     let Outcome { status, stdout, stderr } = project.run("grep -n ^é$ --in name .");
     assert_eq!((status, &*stdout.replace(".\\", "./"), &*stderr), (0, want, ""));
+    assert_eq!(project.run("grep -I --in code !é n.ipynb").stdout, "!é\n");
+    project.write("bad.py", b"'\xFF'");
+    assert_eq!(project.run("grep '.' bad.py").stdout, "'\u{FFFD}'\n");
+    assert_eq!(project.run("grep -c --in code ^ latin.py").stdout, "1\n");
     let matches = json!([{"text": "é", "start": [2, 0], "end": [2, 1], "span": [18, 19]}]);
     let record = json!({"path": "latin.py", "line": 2, "text": "é", "matches": matches});
     assert_eq!(project.run("grep é --format jsonl latin.py").records(), [record]);
@@ -82,7 +86,9 @@ fn one_long_line_takes_linear_time() {
         "a.py",
         &format!("{}f'{}'", "a,'a',".repeat(50_000), "{{".repeat(50_000)),
     )]);
-    for args in ["a.* --in name", "a.* --in code", "[{] --in string", "x* --in name"] {
+    for args in
+        ["a.* --in name", "a.* --in code", "[{] --in string", "x* --in name", "a.*z|a --in name"]
+    {
         assert_eq!(project.run(&format!("grep -c {args} a.py")).stdout, "1\n");
     }
 }

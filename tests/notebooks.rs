@@ -25,6 +25,7 @@ fn cells_get_the_verdict_of_ipython_and_keep_their_lines() {
         let cells = python_cells(notebook(&[source]).as_bytes()).unwrap().unwrap();
         let is_valid = |cell| Code::Cell(cell).check(Checker::default()).errors().is_empty();
         assert_eq!(cells.first().map(is_valid), case["valid"].as_bool(), "{source:?}");
+        assert!(cells.iter().all(|it| it.source.len() == it.typed.len()));
         assert!(cells.iter().all(|it| it.source.split('\n').count() == source.split('\n').count()));
     }
 }
@@ -64,11 +65,23 @@ fn other_languages_are_passed_over_and_format_3_is_read() {
         (json!({"cells": cells, "metadata": {"kernelspec": {"language": "R"}}}), None),
         (json!({"cells": cells, "metadata": {"language_info": {"name": "R"}}}), None),
         (json!({"cells": cells, "metadata": {"kernelspec": {"language": "Python"}}}), Some(1)),
+        (json!({"cells": cells, "metadata": {"kernelspec": {"name": "ir"}}}), None),
+        (json!({"cells": cells, "metadata": {"kernelspec": 1, "language": {}}}), Some(1)),
         (json!({"cells": sql}), Some(0)),
         (json!({"worksheets": [{"cells": [{"cell_type": "code", "input": ["x"]}]}]}), Some(1)),
     ] {
         let cells = python_cells(format!("\u{FEFF}{json}").as_bytes()).unwrap();
         assert_eq!(cells.map(|cells| cells.len()), want, "{json}");
+    }
+}
+
+#[test]
+fn what_nbformat_reads_is_read() {
+    for json in [
+        r#"{"worksheets": [{"cells": [{"cell_type": "code", "input": ["'\"NaN'", "y"]}]}]}"#,
+        r#"{"cells": [{"cell_type": "code", "source": "'\"NaN'\ny", "outputs": [NaN, -Infinity]}]}"#,
+    ] {
+        assert_eq!(python_cells(json.as_bytes()).unwrap().unwrap()[0].source, "'\"NaN'\ny");
     }
 }
 
@@ -98,7 +111,7 @@ fn a_file_with_no_extension_is_python_by_its_shebang() {
         |/usr/bin/env -S python3 -X utf8|/bin/env -Spython|/usr/bin/env -S -u A B=1 python\
         |/usr/bin/env -S uv run --script|/usr/bin/env -S uv -q run|/usr/bin/env -S poetry run python";
     let others = "/bin/sh|/usr/bin/env bash|/opt/python/bin/perl|/usr/bin/python3-config\
-        |/usr/bin/env -S uv run bash|/bin/sh python|/usr/bin/env|";
+        |/usr/bin/env -S uv run bash|/bin/uv run -q sh|/bin/sh python|/usr/bin/env|";
     for (commands, want) in [(python, "a.py tool"), (others, "a.py")] {
         for command in commands.split('|') {
             let text = format!("#!{command}\nx = 1\n");

@@ -17,6 +17,7 @@ fn project() -> Project {
 fn a_tree_is_copied_but_for_its_faulty_files() {
     let project = project();
     project.write("src/bad.py", "$");
+    project.write("src/n.ipynb", "{}");
     let read = |name| fs::read_to_string(project.path(name)).unwrap();
     for _ in 0..2 {
         assert_eq!(project.run("strip --compact --out out src").status, 1);
@@ -48,6 +49,7 @@ fn no_input_is_written_over() {
     assert!(
         project.run("strip --out out src/a.py src/sub/a.py").stderr.contains("would be one file")
     );
+    assert!(project.run("strip --out out src src/sub/a.py").stderr.contains("named twice"));
     assert!(project.run("strip src").stderr.contains("give --out DIR"));
 }
 

@@ -305,3 +305,12 @@ fn replacing_says_what_it_cannot_do() {
     let faulty = Lexer::new().lex_bytes(b"# coding: latin-1\n$\xE9");
     assert_eq!(faulty.replace([(1, "")]), Err(pylex::EditError::Partial));
 }
+
+#[test]
+fn options_and_the_source_can_be_read_back() {
+    let lexer = Lexer::new().input(pylex::Input::Cell).max_level(pylex::Level::Dfa);
+    assert_eq!((lexer.get_input(), lexer.get_max_level()), (pylex::Input::Cell, pylex::Level::Dfa));
+    let outlives_tokens = lexer.lex_bytes(b"x").borrowed_source();
+    assert_eq!(outlives_tokens, Some("x"));
+    assert_eq!(lexer.lex_bytes(b"# coding: latin-1\n\xE9").borrowed_source(), None);
+}

@@ -53,7 +53,9 @@ def in_groups(paths):
 def test_scan_equals_cpython(corpus):
     for paths in in_groups(corpus):
         expected = [
-            (str(path), *row, None) for path in paths for row in standard_rows(path.read_bytes())
+            (str(path), *row, None, None)
+            for path in paths
+            for row in standard_rows(path.read_bytes())
         ]
         for name, read in READERS.items():
             assert read(pylex.arrow.scan(paths, target=TARGET)) == expected, name

@@ -1,8 +1,9 @@
 //! Turns a cell as IPython takes it into Python, line for line.
 //!
-//! A command of IPython's becomes `...`, padded to its length so that offsets stay true.
+//! A command of IPython's becomes `...`, padded to its length so that nothing after it moves.
 
-use super::pasted::{lines, without_margins};
+use super::pasted::without_margins;
+use crate::source::{BLANKS, is_line_end, lines};
 use crate::{Kind, Lexer, Mode};
 
 /// The cell magics whose body is Python.
@@ -18,29 +19,29 @@ const AUTOMAGICS: &str = "alias alias_magic autoawait autocall automagic autosav
     reset_selective rm rmdir run save sc set_env store sx system tb time timeit unalias unload_ext \
     uv who who_ls whos xdel xmode";
 
-/// `None` if the cell is under a magic for another language.
-pub(super) fn to_python(cell: &str) -> Option<String> {
-    let (mut python, mut body) = (String::with_capacity(cell.len()), without_margins(cell));
-    let mut rest = &*body;
-    while let Some((start, name)) = cell_magic(rest) {
+/// The Python, and the cell's own text of the same length. `None` if the cell is under a magic for
+/// another language.
+pub(super) fn to_python(cell: &str) -> Option<(String, String)> {
+    let (mut python, mut typed) =
+        (String::with_capacity(cell.len()), without_margins(cell).into_owned());
+    while let Some((start, name)) = cell_magic(&typed[python.len()..]) {
         PYTHON_MAGICS.contains(&name).then_some(())?;
-        let line = lines(&rest[start..]).next()?;
+        let rest = &typed[python.len()..];
         python += &rest[..start];
-        blank_out(line, &mut python);
-        rest = &rest[start + line.len()..];
+        blank_out(lines(&rest[start..]).next()?, &mut python);
     }
     if !python.is_empty() {
-        body = without_margins(rest).into_owned().into();
-        rest = &body;
+        let body = typed.split_off(python.len());
+        typed += &without_margins(&body);
     }
-    match blank_lines_len(rest) {
-        start if is_automagic(&rest[start..]) => {
-            python += &rest[..start];
-            blank_out(&rest[start..], &mut python);
-        }
-        _ => copy_statements(rest, &mut python),
+    let rest = &typed[python.len()..];
+    let (blank_lines, rest) = rest.split_at(blank_lines_len(rest));
+    python.extend(blank_lines.bytes().map(blank));
+    match is_automagic(rest) {
+        true => blank_out(rest, &mut python),
+        false => copy_statements(rest, &mut python),
     }
-    Some(python)
+    Some((python, typed))
 }
 
 fn blank_lines_len(text: &str) -> usize {
@@ -79,7 +80,7 @@ fn copy_statements(mut text: &str, python: &mut String) {
 
 /// How much of the first logical line is Python, and how long it is.
 fn first_statement(text: &str) -> (usize, usize) {
-    let code = text.trim_start_matches([' ', '\t', '\x0C']);
+    let code = text.trim_start_matches(BLANKS);
     let indent = text.len() - code.len();
     let is_operator = ["!=", "%=", "/=", "//"].iter().any(|it| code.starts_with(it));
     if code.starts_with(['!', '%', '?', ',', ';', '/']) && !is_operator {
@@ -112,7 +113,7 @@ fn first_statement(text: &str) -> (usize, usize) {
 /// Whether the value of an assignment is `!command` or `%magic`.
 fn is_captured(value: &str) -> bool {
     let is_name = |text: &str| {
-        text.trim_start_matches(' ').starts_with(|it: char| it.is_alphabetic() || it == '_')
+        text.trim_start_matches(BLANKS).starts_with(|it: char| it.is_alphabetic() || it == '_')
     };
     value.starts_with('!') || value.strip_prefix('%').is_some_and(is_name)
 }
@@ -139,7 +140,10 @@ fn command_len(text: &str) -> usize {
 fn blank_out(command: &str, python: &mut String) {
     let room = command.find(['\r', '\n']).unwrap_or(command.len());
     let stand_in = ["", "0", "0", "..."][room.min(3)];
-    let blank = |byte| if matches!(byte, b'\r' | b'\n') { char::from(byte) } else { ' ' };
     *python += stand_in;
     python.extend(command.bytes().skip(stand_in.len()).map(blank));
+}
+
+fn blank(byte: u8) -> char {
+    if is_line_end(byte) { char::from(byte) } else { ' ' }
 }

@@ -23,10 +23,14 @@ pub struct FileError {
 impl FileError {
     /// The cause in words, without the system's number for it.
     pub fn reason(&self) -> String {
-        let mut reason = self.cause.to_string();
-        reason.truncate(reason.rfind(" (os error ").unwrap_or(reason.len()));
-        reason
+        reason(&self.cause)
     }
+}
+
+pub(crate) fn reason(cause: &io::Error) -> String {
+    let mut reason = cause.to_string();
+    reason.truncate(reason.rfind(" (os error ").unwrap_or(reason.len()));
+    reason
 }
 
 /// A buffer for one file at a time.

@@ -47,9 +47,9 @@ mod walk;
 
 pub use code::{Code, Origin};
 pub use files::{Found, FromFile};
-#[cfg(feature = "cli")]
-pub(crate) use load::check_refusal;
 pub use load::{FileError, Loader};
+#[cfg(feature = "cli")]
+pub(crate) use load::{check_refusal, reason};
 pub use notebook::{Cell, is_notebook, python_cells};
 pub use ordered::{Outbox, run_in_order};
 pub use pull::{InOrder, in_order};

@@ -1,5 +1,6 @@
 //! Reads the Python cells of a Jupyter notebook. Its outputs are passed over, not stored.
 
+use std::collections::HashMap;
 use std::io;
 use std::path::Path;
 
@@ -7,6 +8,7 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use super::ipython::to_python;
+use crate::source::encoding::BOM;
 
 /// A code cell of a notebook.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -14,8 +16,11 @@ use super::ipython::to_python;
 pub struct Cell {
     /// Its place among all the cells, Markdown too, from 1.
     pub number: usize,
-    /// Its text, line for line, with `...` for what only IPython takes.
+    /// Its text, line for line, with `...` for what only IPython takes, and without prompts or a
+    /// common indent.
     pub source: String,
+    /// The same with IPython's commands, at the same offsets.
+    pub typed: String,
 }
 
 /// Whether a file is named as a notebook.
@@ -36,20 +41,47 @@ pub fn is_notebook(path: &Path) -> bool {
 ///
 /// If it is not JSON, or not in the form of a notebook.
 pub fn python_cells(json: &[u8]) -> io::Result<Option<Vec<Cell>>> {
-    let json = json.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(json);
-    let notebook: Notebook = serde_json::from_slice(json).map_err(malformed)?;
+    let json = json.strip_prefix(BOM).unwrap_or(json);
+    match serde_json::from_slice(json) {
+        Ok(notebook) => cells_of(notebook),
+        Err(_) => cells_of(serde_json::from_slice(&with_finite_numbers(json)?).map_err(malformed)?),
+    }
+}
+
+/// Python's `json`, and so Jupyter, writes `NaN` and `Infinity`, which are not JSON.
+fn with_finite_numbers(json: &[u8]) -> io::Result<Vec<u8>> {
+    let (mut copy, mut at, mut in_string) = (Vec::new(), 0, false);
+    copy.try_reserve_exact(json.len())?;
+    copy.extend_from_slice(json);
+    while let Some(rest) = copy.get_mut(at..) {
+        match rest {
+            [b'"', ..] => in_string = !in_string,
+            [b'\\', ..] => at += 1,
+            _ if in_string => {}
+            _ if rest.starts_with(b"NaN") => rest[..3].fill(b'1'),
+            _ if rest.starts_with(b"Infinity") => rest[..8].fill(b'1'),
+            _ => {}
+        }
+        at += 1;
+    }
+    Ok(copy)
+}
+
+fn cells_of(notebook: Notebook) -> io::Result<Option<Vec<Cell>>> {
+    let is_old = notebook.cells.is_none();
     let stored = match (notebook.cells, notebook.worksheets) {
         (Some(cells), _) => cells,
         (_, Some(sheets)) => sheets.into_iter().flat_map(|sheet| sheet.cells).collect(),
         _ => return Err(malformed("missing field `cells`")),
     };
-    if !notebook.metadata.unwrap_or_default().language().is_none_or(is_python) {
+    if !has_python_kernel(notebook.metadata) {
         return Ok(None);
     }
     let mut cells = Vec::new();
     for (cell, number) in stored.into_iter().zip(1..).filter(|(cell, _)| cell.holds_python()) {
-        let text = cell.text().map_err(|cause| malformed(format!("cell {number}: {cause}")))?;
-        cells.extend(to_python(&text).map(|source| Cell { number, source }));
+        let text =
+            cell.text(is_old).map_err(|cause| malformed(format!("cell {number}: {cause}")))?;
+        cells.extend(to_python(&text).map(|(source, typed)| Cell { number, source, typed }));
     }
     Ok(Some(cells))
 }
@@ -58,9 +90,35 @@ fn malformed(cause: impl std::fmt::Display) -> io::Error {
     io::Error::new(io::ErrorKind::InvalidData, format!("malformed notebook: {cause}"))
 }
 
+/// A notebook that names no language is taken for Python.
+fn has_python_kernel(metadata: Option<&RawValue>) -> bool {
+    let places: [&[&str]; 4] = [
+        &["kernelspec", "language"],
+        &["language_info", "name"],
+        // Those of format 3.
+        &["kernel_info", "language"],
+        &["language"],
+    ];
+    let mut names = places.into_iter().filter_map(|keys| text_at(metadata, keys));
+    // VS Code writes the second until a kernel is chosen.
+    match names.find(|name| !matches!(&**name, "" | "plaintext")) {
+        Some(language) => is_python(&language),
+        None => text_at(metadata, &["kernelspec", "name"])
+            .is_none_or(|kernel| kernel != "ir" && !kernel.starts_with("julia")),
+    }
+}
+
 fn is_python(language: &str) -> bool {
     let name = language.to_ascii_lowercase();
     name.contains("python") || name == "pyspark"
+}
+
+/// Metadata is free in form, so a value of another type counts as none.
+fn text_at(mut value: Option<&RawValue>, keys: &[&str]) -> Option<String> {
+    for &key in keys {
+        value = serde_json::from_str::<HashMap<String, _>>(value?.get()).ok()?.remove(key);
+    }
+    serde_json::from_str(value?.get()).ok()
 }
 
 #[derive(Deserialize)]
@@ -70,7 +128,7 @@ struct Notebook<'a> {
     cells: Option<Vec<StoredCell<'a>>>,
     /// Where format 3 has the cells.
     worksheets: Option<Vec<Worksheet<'a>>>,
-    metadata: Option<Metadata>,
+    metadata: Option<&'a RawValue>,
 }
 
 #[derive(Deserialize)]
@@ -80,33 +138,6 @@ struct Worksheet<'a> {
     cells: Vec<StoredCell<'a>>,
 }
 
-#[derive(Default, Deserialize)]
-#[serde(expecting = "an object of metadata")]
-struct Metadata {
-    kernelspec: Option<Language>,
-    language_info: Option<Language>,
-    /// Format 3's.
-    language: Option<String>,
-}
-
-#[derive(Deserialize)]
-#[serde(expecting = "an object that names a language")]
-struct Language {
-    name: Option<String>,
-    #[serde(alias = "languageId")]
-    language: Option<String>,
-}
-
-impl Metadata {
-    fn language(&self) -> Option<&str> {
-        let of_kernel = self.kernelspec.as_ref().and_then(|it| it.language.as_deref());
-        let reported = self.language_info.as_ref().and_then(|it| it.name.as_deref());
-        let names = [of_kernel, reported, self.language.as_deref()];
-        // VS Code writes the second until a kernel is chosen.
-        names.into_iter().flatten().find(|name| !matches!(*name, "" | "plaintext"))
-    }
-}
-
 #[derive(Deserialize)]
 #[serde(expecting = "a cell, which is an object")]
 struct StoredCell<'a> {
@@ -114,14 +145,7 @@ struct StoredCell<'a> {
     /// Left as JSON until it is known to be code, since Markdown may have images inline.
     #[serde(borrow, alias = "input")]
     source: Option<&'a RawValue>,
-    metadata: Option<CellMetadata>,
-}
-
-#[derive(Deserialize)]
-#[serde(expecting = "an object of metadata")]
-struct CellMetadata {
-    /// VS Code lets a cell have a language of its own.
-    vscode: Option<Language>,
+    metadata: Option<&'a RawValue>,
 }
 
 #[derive(Deserialize)]
@@ -132,17 +156,21 @@ enum Text {
 }
 
 impl StoredCell<'_> {
+    /// VS Code lets a cell have a language of its own.
     fn holds_python(&self) -> bool {
-        let language =
-            self.metadata.as_ref().and_then(|it| it.vscode.as_ref()?.language.as_deref());
-        self.cell_type == "code" && language.is_none_or(is_python)
+        self.cell_type == "code"
+            && text_at(self.metadata, &["vscode", "languageId"]).is_none_or(|it| is_python(&it))
     }
 
-    fn text(&self) -> Result<String, String> {
+    /// In format 3, the lines may lack their line ends.
+    fn text(&self, is_old: bool) -> Result<String, String> {
         let json = self.source.ok_or("missing field `source`")?.get();
         match serde_json::from_str(json).map_err(|cause| cause.to_string())? {
             Text::Whole(text) => Ok(text),
-            Text::Lines(lines) => Ok(lines.concat()),
+            Text::Lines(lines) => {
+                let is_bare = is_old && lines.first().is_some_and(|it| !it.ends_with(['\n', '\r']));
+                Ok(lines.join(if is_bare { "\n" } else { "" }))
+            }
         }
     }
 }

@@ -2,18 +2,9 @@
 
 use std::borrow::Cow;
 
-use crate::source::end_of_line;
+use crate::source::lines;
 
-const BLANKS: [char; 2] = [' ', '\t'];
-
-/// Each with its line end.
-pub(super) fn lines(mut text: &str) -> impl Iterator<Item = &str> + Clone {
-    std::iter::from_fn(move || {
-        let line;
-        (line, text) = text.split_at(end_of_line(text.as_bytes(), 0));
-        (!line.is_empty()).then_some(line)
-    })
-}
+const SPACES: [char; 2] = [' ', '\t'];
 
 pub(super) fn without_margins(cell: &str) -> Cow<'_, str> {
     let cell = dedented(cell.into());
@@ -27,7 +18,7 @@ pub(super) fn without_margins(cell: &str) -> Cow<'_, str> {
 fn dedented(text: Cow<'_, str>) -> Cow<'_, str> {
     let mut margin = None;
     for line in lines(&text).filter(|line| !line.trim().is_empty()) {
-        let indent = &line[..line.len() - line.trim_start_matches(BLANKS).len()];
+        let indent = &line[..line.len() - line.trim_start_matches(SPACES).len()];
         let pairs = indent.bytes().zip(margin.unwrap_or(indent).bytes());
         margin = Some(&indent[..pairs.take_while(|(a, b)| a == b).count()]);
         if margin == Some("") {
@@ -42,13 +33,14 @@ fn dedented(text: Cow<'_, str>) -> Cow<'_, str> {
     }
 }
 
-/// After `In [1]: ` or `   ...: `.
+/// After `In [1]: `, `[ins] In [1]: ` or `   ...: `.
 fn after_input_prompt(line: &str) -> Option<&str> {
-    let numbered = line.strip_prefix("In [").and_then(|rest| {
+    let after_mode = ["[ins] ", "[nav] ", " "].iter().find_map(|mode| line.strip_prefix(mode));
+    let numbered = after_mode.unwrap_or(line).strip_prefix("In [").and_then(|rest| {
         rest.trim_start_matches(|it: char| it.is_ascii_digit()).strip_prefix("]: ")
     });
     numbered.or_else(|| {
-        let dots = line.trim_start_matches(BLANKS).strip_prefix("...")?;
+        let dots = line.trim_start_matches(SPACES).strip_prefix("...")?;
         let rest = dots.trim_start_matches('.').strip_prefix(':')?;
         Some(rest.strip_prefix(' ').unwrap_or(rest))
     })
@@ -60,11 +52,11 @@ fn without_classic_prompts(text: &str) -> Option<Cow<'static, str>> {
     // The lines of a string that was itself typed at a prompt have prompts.
     let mut was_prompted = false;
     for line in lines(text) {
-        let after = |prompt| line.trim_start_matches(BLANKS).strip_prefix(prompt);
+        let after = |prompt| line.trim_start_matches(SPACES).strip_prefix(prompt);
         let rest = after(">>>").or(after("...")).filter(|_| quotes.is_none() || was_prompted);
         has_prompt |= rest.is_some() && after(">>>").is_some();
         was_prompted = if quotes.is_none() { rest.is_some() && has_prompt } else { was_prompted };
-        stripped += rest.map_or(line, |rest| rest.strip_prefix(BLANKS).unwrap_or(rest));
+        stripped += rest.map_or(line, |rest| rest.strip_prefix(SPACES).unwrap_or(rest));
         for triple in ["'''", "\"\"\""] {
             if quotes.is_none_or(|open| open == triple) && line.matches(triple).count() % 2 == 1 {
                 quotes = quotes.xor(Some(triple));

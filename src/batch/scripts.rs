@@ -25,7 +25,9 @@ fn runs_python(command: &str) -> bool {
         Some(rest) if rest.iter().any(|word| is_interpreter(name(word))) => true,
         // With no command of their own, these run the file as Python.
         Some(rest) => {
-            matches!(program, "uv" | "pipx") && rest.first().is_none_or(|it| it.starts_with('-'))
+            matches!(program, "uv" | "pipx")
+                && rest.first().is_none_or(|it| it.starts_with('-'))
+                && rest.last().is_none_or(|it| !matches!(name(it), "bash" | "sh" | "zsh"))
         }
         None => false,
     }

@@ -35,7 +35,7 @@ pub struct Walk {
     pub notebooks: bool,
 }
 
-type Found = Result<PathBuf, FileError>;
+type FoundFile = Result<PathBuf, FileError>;
 
 impl Walk {
     /// Goes through `paths` in order, and through each folder in order of name. A path that is no
@@ -44,7 +44,7 @@ impl Walk {
     /// # Errors
     ///
     /// If a pattern is malformed.
-    pub fn files<P>(self, paths: P) -> io::Result<impl Iterator<Item = Found> + Send + use<P>>
+    pub fn files<P>(self, paths: P) -> io::Result<impl Iterator<Item = FoundFile> + Send + use<P>>
     where
         P: IntoIterator<Item = PathBuf, IntoIter: Send>,
     {
@@ -89,7 +89,11 @@ enum Skip {
     NotIncluded,
 }
 
-fn files_or_cause(rules: Arc<Rules>, named: PathBuf, root: PathBuf) -> impl Iterator<Item = Found> {
+fn files_or_cause(
+    rules: Arc<Rules>,
+    named: PathBuf,
+    root: PathBuf,
+) -> impl Iterator<Item = FoundFile> {
     let mut files = Walker::new(rules.clone(), named.clone(), root.clone(), false).map(|it| it.0);
     let first = files.next().unwrap_or_else(|| {
         let message = match Walker::new(rules, named.clone(), root, true)
@@ -124,7 +128,7 @@ struct Verdict {
 }
 
 impl Iterator for Walker {
-    type Item = (Found, Option<Skip>);
+    type Item = (FoundFile, Option<Skip>);
 
     fn next(&mut self) -> Option<Self::Item> {
         loop {
@@ -180,7 +184,7 @@ impl Walker {
         }
     }
 
-    fn file(&self, entry: &DirEntry) -> Option<(Found, Option<Skip>)> {
+    fn file(&self, entry: &DirEntry) -> Option<(FoundFile, Option<Skip>)> {
         let name = entry.file_name().as_encoded_bytes();
         let is_python = [&b".py"[..], b".pyi", b".pyw"].iter().any(|ending| name.ends_with(ending));
         let is_python = is_python || (self.rules.takes_notebooks && is_notebook(entry.path()));

@@ -25,7 +25,7 @@ pub(super) fn run(args: CheckArgs) -> io::Result<Status> {
     let tally = for_each_source(args.paths, &args.files, |job, supply| check.run(job, supply))?;
     if check.format == CheckFormat::Text
         && (tally.files > 0 || tally.unreadable == 0)
-        && !tally.is_cut_short
+        && !tally.is_output_closed
     {
         _ = writeln!(io::stderr(), "{}", summary(&tally, check.checkers[0].stage()));
     }

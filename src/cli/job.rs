@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use super::excerpt::printable;
 use super::finding::Finding;
 use super::tally::Tally;
-use crate::batch::{Outbox, check_refusal};
+use crate::batch::{Outbox, check_refusal, reason};
 use crate::{MAX_ERRORS, Tokens};
 
 /// Output is passed on in parts of about this size, which stay in the cache.
@@ -161,7 +161,7 @@ impl<'a, 'q, 'd> Job<'a, 'q, 'd> {
     pub fn fail(&mut self, cause: &io::Error) {
         let name = self.name();
         self.report.tally.unreadable += 1;
-        _ = writeln!(self.report.stderr, "pylex: {name}: {}", printable(&cause.to_string()));
+        _ = writeln!(self.report.stderr, "pylex: {name}: {}", printable(&reason(cause)));
     }
 
     /// Returns whether more output is wanted.

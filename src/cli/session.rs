@@ -69,7 +69,7 @@ pub(super) fn for_each(
     }
     let flushed = printer.stdout.flush();
     printer.note_closing(flushed).map_err(in_writing)?;
-    Ok(Tally { is_cut_short: is_closed.load(Ordering::Relaxed), ..printer.tally })
+    Ok(Tally { is_output_closed: is_closed.load(Ordering::Relaxed), ..printer.tally })
 }
 
 pub(super) fn has_colours(choice: ColorChoice) -> bool {

@@ -47,7 +47,7 @@ pub(super) fn run(args: StatsArgs) -> io::Result<Status> {
         (Format::Jsonl, true) => String::new(),
         (Format::Jsonl, false) => record(&total, None),
     };
-    if !total.is_cut_short {
+    if !total.is_output_closed {
         print(last_rows.as_bytes())?;
     }
     Ok(total.status())

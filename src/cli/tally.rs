@@ -24,7 +24,7 @@ pub(super) struct Tally {
     pub tokens: usize,
     pub lines: LineCounts,
     /// Whether the output was closed before the end.
-    pub is_cut_short: bool,
+    pub is_output_closed: bool,
 }
 
 impl Tally {

@@ -7,7 +7,7 @@ use super::codec::Codec;
 use super::{end_of_line, is_line_end};
 use crate::language::error::{Error, ErrorKind};
 
-const BOM: &[u8] = b"\xEF\xBB\xBF";
+pub(crate) const BOM: &[u8] = b"\xEF\xBB\xBF";
 
 /// How a source file is encoded. See [`detect_encoding`].
 #[derive(Clone, Debug, PartialEq, Eq)]

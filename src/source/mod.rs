@@ -295,3 +295,15 @@ pub(crate) fn without_line_end(text: &str) -> &str {
     let text = text.strip_suffix('\n').unwrap_or(text);
     text.strip_suffix('\r').unwrap_or(text)
 }
+
+/// The white space of a line.
+pub(crate) const BLANKS: [char; 3] = [' ', '\t', '\x0C'];
+
+/// Each with its line end.
+pub(crate) fn lines(mut text: &str) -> impl Iterator<Item = &str> + Clone {
+    std::iter::from_fn(move || {
+        let line;
+        (line, text) = text.split_at(end_of_line(text.as_bytes(), 0));
+        (!line.is_empty()).then_some(line)
+    })
+}

@@ -234,6 +234,15 @@ impl<'a> Tokens<'a> {
         })
     }
 
+    /// Where a token ends, with the second half of a doubled brace, which is in no token.
+    pub(crate) fn end_with_brace(&self, index: usize, token: Token) -> usize {
+        let (text, end) = (self.source().as_bytes(), token.span().end);
+        let is_doubled = token.kind.is_template_middle()
+            && matches!(text[token.span()], [.., brace @ (b'{' | b'}')] if text.get(end) == Some(&brace))
+            && self.get(index + 1).is_none_or(|next| next.span().start > end);
+        end + usize::from(is_doubled)
+    }
+
     /// Copies the source if it is borrowed.
     pub fn into_owned(self) -> Tokens<'static> {
         Tokens { source: self.source.into_owned(), output: self.output, dialect: self.dialect }

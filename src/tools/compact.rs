@@ -1,20 +1,14 @@
 //! Widens the edits of stripping, so that they take the lines that they empty.
 
-use std::ops::Range;
-
+use super::splice::Replacement;
 use crate::source::encoding::find_cookie;
-use crate::source::{end_of_line, ends_with_line_end, without_line_end};
+use crate::source::{BLANKS, end_of_line, ends_with_line_end, without_line_end};
 use crate::tokens::Tokens;
-
-/// A span of the source and the ASCII text to put in its place.
-pub(super) type Edit = (Range<usize>, String);
-
-pub(super) const BLANKS: [char; 3] = [' ', '\t', '\x0C'];
 
 pub(super) fn compacted(
     tokens: &Tokens,
-    edits: impl Iterator<Item = Edit>,
-) -> impl Iterator<Item = Edit> {
+    edits: impl Iterator<Item = Replacement>,
+) -> impl Iterator<Item = Replacement> {
     let (source, first) = (tokens.source(), tokens.source.start());
     let (mut edits, mut templates) = (edits.peekable(), tokens.fstring_spans().peekable());
     let (mut edited, mut head) = (first, first);

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::language::token::Kind;
 use crate::source::encoding::find_cookie;
-use crate::source::{end_of_line, ends_with_line_end};
+use crate::source::{ends_with_line_end, lines, without_line_end};
 use crate::tokens::Tokens;
 
 /// Knows the shebang, the cookie and the metadata blocks of PEP 723. Ask about comments in order.
@@ -24,10 +24,10 @@ impl<'a> Directives<'a> {
     pub fn of(tokens: &'a Tokens) -> Self {
         let (text, start) = (tokens.source(), tokens.source.start());
         // Some interpreters, such as `nix-shell`, take their options from further `#!` lines.
-        let shebangs = lines(text, start).take_while(|(_, line)| line.starts_with("#!"));
+        let shebangs = lines_from(text, start).take_while(|(_, line)| line.starts_with("#!"));
         let has_no_code =
             |line: &str| line.trim_ascii_start().bytes().next().is_none_or(|it| it == b'#');
-        let preamble = lines(text, start).take(2).take_while(|(_, line)| has_no_code(line));
+        let preamble = lines_from(text, start).take(2).take_while(|(_, line)| has_no_code(line));
         let kept_until = shebangs.last().map_or(0, |(end, _)| end);
         let preamble_end = preamble.last().map_or(0, |(end, _)| end);
         Self { text, start, preamble_end, kept_until, searched: 0 }
@@ -36,7 +36,9 @@ impl<'a> Directives<'a> {
     pub fn include(&mut self, comment: Range<usize>) -> bool {
         if comment.start >= self.searched && self.opens_block(comment.clone()) {
             let is_content = |line: &str| line == "#" || line.starts_with("# ");
-            for (end, line) in lines(self.text, comment.start).take_while(|it| is_content(it.1)) {
+            for (end, line) in
+                lines_from(self.text, comment.start).take_while(|it| is_content(it.1))
+            {
                 self.searched = end;
                 self.kept_until = if line == "# ///" { end } else { self.kept_until };
             }
@@ -59,11 +61,10 @@ impl<'a> Directives<'a> {
 }
 
 /// The lines from `start` on without their line ends, each with the offset after it.
-fn lines(text: &str, mut start: usize) -> impl Iterator<Item = (usize, &str)> {
-    std::iter::from_fn(move || {
-        let line = start..end_of_line(text.as_bytes(), start);
-        start = line.end;
-        (!line.is_empty()).then(|| (line.end, text[line].trim_end_matches(['\n', '\r'])))
+fn lines_from(text: &str, start: usize) -> impl Iterator<Item = (usize, &str)> {
+    lines(&text[start..]).scan(start, |end, line| {
+        *end += line.len();
+        Some((*end, without_line_end(line)))
     })
 }
 

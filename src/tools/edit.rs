@@ -94,16 +94,12 @@ impl Tokens<'_> {
 
     fn replaced_span(&self, index: usize, text: &str) -> Result<Range<usize>, EditError> {
         let token = self.get(index).ok_or(EditError::NoSuchToken(index))?;
-        let span = token.span();
-        let brace = match (token.kind, self.text(token).chars().next_back()) {
-            (Kind::ENCODING, _) => return Err(EditError::EncodingToken),
-            (Kind::FSTRING_MIDDLE | Kind::TSTRING_MIDDLE, Some(brace @ ('{' | '}'))) => brace,
-            _ => return Ok(span),
-        };
-        let is_doubled = self.source()[span.end..].starts_with(brace)
-            && self.get(index + 1).is_none_or(|next| next.span().start > span.end);
-        let is_unpaired = text.ends_with(brace) && text.matches(['{', '}']).count() % 2 == 1;
-        let needs_half = is_unpaired || text == self.text(token);
-        Ok(span.start..span.end + usize::from(is_doubled && !needs_half))
+        if token.kind == Kind::ENCODING {
+            return Err(EditError::EncodingToken);
+        }
+        let (span, end) = (token.span(), self.end_with_brace(index, token));
+        let half = &self.source()[span.end..end];
+        let is_unpaired = text.ends_with(half) && text.matches(['{', '}']).count() % 2 == 1;
+        Ok(if is_unpaired || text == self.text(token) { span } else { span.start..end })
     }
 }

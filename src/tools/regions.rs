@@ -1,15 +1,18 @@
 //! Divides a source into names, strings, comments, docstrings and code, for a search.
 
+use std::fmt;
 use std::iter::Peekable;
 use std::ops::Range;
+use std::str::FromStr;
 
 use super::cursor::Cursor;
 use super::docstrings::{Docstring, docstrings};
+use crate::language::options::{UnknownName, spelled_by_name};
 use crate::language::token::{Kind, Token};
 use crate::tokens::Tokens;
 
 /// What a piece of a source is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Class {
     /// Identifiers and keywords
     Name,
@@ -20,6 +23,17 @@ pub(crate) enum Class {
     /// All that is no string, comment or docstring
     Code,
 }
+
+impl Class {
+    pub const ALL: &[Class] =
+        &[Class::Name, Class::String, Class::Comment, Class::Docstring, Class::Code];
+
+    pub const fn name(self) -> &'static str {
+        ["name", "string", "comment", "docstring", "code"][self as usize]
+    }
+}
+
+spelled_by_name!(Class);
 
 #[derive(Clone)]
 pub(crate) struct Region {
@@ -65,7 +79,7 @@ impl<'a> Regions<'a> {
             } else if self.wanted.contains(&class) {
                 self.last = Region { span: self.whole_literal(index, token), is_code: false };
             } else {
-                at = self.end_with_brace(index, token);
+                at = self.tokens.end_with_brace(index, token);
                 if at > span.end {
                     return None;
                 }
@@ -104,20 +118,12 @@ impl<'a> Regions<'a> {
         let last = index + (index..).take_while(joins_next).count();
         let [first, last_token] =
             [first, last].map(|index| self.tokens.get(index).unwrap_or(token));
-        first.span().start..self.end_with_brace(last, last_token)
-    }
-
-    /// The second half of a doubled brace is in no token.
-    fn end_with_brace(&self, index: usize, token: Token) -> usize {
-        let is_text = matches!(token.kind, Kind::FSTRING_MIDDLE | Kind::TSTRING_MIDDLE);
-        self.tokens.get(index + 1).filter(|_| is_text).map_or(token.end, |next| next.start) as usize
+        first.span().start..self.tokens.end_with_brace(last, last_token)
     }
 }
 
 fn is_template_piece(kind: Kind) -> bool {
-    kind.is_template_start()
-        || kind.is_template_end()
-        || matches!(kind, Kind::FSTRING_MIDDLE | Kind::TSTRING_MIDDLE)
+    kind.is_template_start() || kind.is_template_end() || kind.is_template_middle()
 }
 
 #[inline]

@@ -5,6 +5,9 @@ use std::ops::Range;
 use crate::machine::memory::OutOfMemory;
 use crate::source::codec::{TO_ASCII, last_escape};
 
+/// A span of the source and the ASCII text to put in its place.
+pub(super) type Replacement = (Range<usize>, String);
+
 pub(super) struct Splicer<'a> {
     source: &'a [u8],
     /// How much of the source is behind us.

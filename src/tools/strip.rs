@@ -3,13 +3,13 @@
 use std::ops::Range;
 
 use super::comments::comments;
-use super::compact::{BLANKS, Edit, compacted};
+use super::compact::compacted;
 use super::directives::{Directives, may_record_comments};
 use super::docstrings::{Docstring, Kinds, Owner, docstrings, string_statement};
-use super::splice::{Splicer, append_apart};
+use super::splice::{Replacement, Splicer, append_apart};
 use crate::language::token::Kind;
 use crate::machine::memory::OutOfMemory;
-use crate::source::{is_line_end, line_end_len, without_line_end};
+use crate::source::{BLANKS, is_line_end, line_end_len, without_line_end};
 use crate::tokens::Tokens;
 
 /// What [`Tokens::stripped`] removes.
@@ -87,20 +87,24 @@ impl Tokens<'_> {
         input: &[u8],
         what: impl Into<StripOptions>,
     ) -> Result<Vec<u8>, OutOfMemory> {
-        let in_input =
-            |(span, text): Edit| (self.input_offset(span.start)..self.input_offset(span.end), text);
+        let in_input = |(span, text): Replacement| {
+            (self.input_offset(span.start)..self.input_offset(span.end), text)
+        };
         let has_shifts = self.encoding().is_some_and(|encoding| encoding.has_shifts());
         apply(input, has_shifts, edits(self, what.into()).map(in_input))
     }
 }
 
 /// In order, and with no overlap.
-fn edits<'a>(tokens: &'a Tokens, options: StripOptions) -> Box<dyn Iterator<Item = Edit> + 'a> {
+fn edits<'a>(
+    tokens: &'a Tokens,
+    options: StripOptions,
+) -> Box<dyn Iterator<Item = Replacement> + 'a> {
     let edits = edits_in_place(tokens, options.what);
     if options.is_compact { Box::new(compacted(tokens, edits)) } else { Box::new(edits) }
 }
 
-fn edits_in_place(tokens: &Tokens, what: Strip) -> impl Iterator<Item = Edit> {
+fn edits_in_place(tokens: &Tokens, what: Strip) -> impl Iterator<Item = Replacement> {
     let docstrings = (what != Strip::Comments).then(|| docstrings(tokens)).into_iter().flatten();
     let mut docstrings = docstrings.map(|it| remove_docstring(tokens, &it)).peekable();
     let (mut comments, mut edited) = (removable_comments(tokens).peekable(), 0);
@@ -142,7 +146,7 @@ fn blanks_before<'a>(tokens: &'a Tokens, offset: usize) -> &'a str {
     &before[before.trim_end_matches(BLANKS).len()..]
 }
 
-fn remove_docstring(tokens: &Tokens, docstring: &Docstring) -> Edit {
+fn remove_docstring(tokens: &Tokens, docstring: &Docstring) -> Replacement {
     let (kinds, starts, ends) = tokens.columns();
     let (kinds, owner) = (Kinds(kinds), docstring.owner);
     let start = starts[docstring.tokens.start] as usize;
@@ -194,7 +198,7 @@ fn follows_lone_join(before: &str) -> bool {
 fn apply(
     source: &[u8],
     has_shifts: bool,
-    edits: impl Iterator<Item = Edit>,
+    edits: impl Iterator<Item = Replacement>,
 ) -> Result<Vec<u8>, OutOfMemory> {
     let mut splicer = Splicer::new(source, has_shifts)?;
     splicer.keeps_lines = true;

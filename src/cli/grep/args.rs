@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::{Args, ColorChoice};
 
-use crate::cli::options::{Files, Format, Version};
+use crate::cli::options::{Files, Format, Version, one_of};
 use crate::tools::regions::Class;
 
 #[derive(Args)]
@@ -15,8 +15,10 @@ pub(in crate::cli) struct GrepArgs {
     /// Files, folders, or - for standard input
     #[arg(value_name = "PATH", required = true)]
     pub paths: Vec<PathBuf>,
-    /// Where a match must lie [default: anywhere]
-    #[arg(long = "in", value_name = "KIND", value_enum, value_delimiter = ',')]
+    /// Where a match must lie; `string` leaves out docstrings, and `code` is all but those two
+    /// and comments [default: anywhere]
+    #[arg(long = "in", value_name = "KIND", value_delimiter = ',')]
+    #[arg(value_parser = one_of(Class::ALL, Class::name))]
     pub classes: Vec<Class>,
     #[command(flatten)]
     pub matching: Matching,

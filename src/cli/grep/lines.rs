@@ -16,6 +16,8 @@ use crate::source::without_line_end;
 pub(super) struct Lines<'a> {
     style: &'a Style,
     tokens: &'a Tokens<'a>,
+    /// That of the tokens, or for a cell what was typed.
+    text: &'a str,
     /// How many have matched.
     count: usize,
     /// Set when the first is printed.
@@ -29,10 +31,11 @@ pub(super) struct Lines<'a> {
 }
 
 impl<'a> Lines<'a> {
-    pub fn new(style: &'a Style, tokens: &'a Tokens) -> Self {
+    pub fn new(style: &'a Style, tokens: &'a Tokens, text: &'a str) -> Self {
         Self {
             style,
             tokens,
+            text,
             count: 0,
             name: None,
             line: 0,
@@ -42,14 +45,21 @@ impl<'a> Lines<'a> {
         }
     }
 
-    /// Returns whether more matches are wanted.
-    pub fn add(&mut self, job: &mut Job, span: Range<usize>) -> bool {
+    /// Returns from where on more matches are wanted, if any are.
+    pub fn add(&mut self, job: &mut Job, span: Range<usize>) -> Option<usize> {
         if matches!(self.style.shown, Shown::Nothing | Shown::Paths) {
             self.count = 1;
-            return false;
+            return None;
         }
-        self.fits = self.try_add(job, span).is_ok();
-        self.fits && job.pass_on_if_full()
+        self.fits = self.try_add(job, span.clone()).is_ok();
+        if !self.fits || !job.pass_on_if_full() {
+            return None;
+        }
+        Some(if self.style.shows_each_match() {
+            span.end
+        } else {
+            self.span_of(self.line).end.max(span.end)
+        })
     }
 
     fn try_add(&mut self, job: &mut Job, span: Range<usize>) -> Result<(), OutOfMemory> {
@@ -127,7 +137,7 @@ impl<'a> Lines<'a> {
     }
 
     fn print(&self, job: &mut Job, line: usize, shown: Range<usize>, matches: &[Range<usize>]) {
-        let (style, text, out) = (self.style, self.tokens.source(), &mut job.report.stdout);
+        let (style, text, out) = (self.style, self.text, &mut job.report.stdout);
         let separator = if matches.is_empty() { b'-' } else { b':' };
         if let Some(name) = self.name.as_ref().filter(|_| style.names_files && !style.has_headings)
         {
@@ -151,10 +161,15 @@ impl<'a> Lines<'a> {
 
     fn print_record(&self, job: &mut Job) {
         let (tokens, row) = (self.tokens, self.line + 1);
-        let column = |offset| tokens.source.rows().column(self.line, offset);
+        let (line, mut columns) = (self.span_of(self.line), 0);
+        let mut counted = line.start;
+        let mut column = |offset| {
+            columns += self.text[std::mem::replace(&mut counted, offset)..offset].chars().count();
+            columns
+        };
         open_record(job);
         _ = write!(job.report.stdout, ",\"line\":{row},\"text\":");
-        push_string(without_line_end(tokens.row(row)), &mut job.report.stdout);
+        push_string(without_line_end(&self.text[line]), &mut job.report.stdout);
         for (index, span) in self.matches.iter().enumerate() {
             let out = &mut job.report.stdout;
             out.extend_from_slice(if index == 0 {
@@ -162,7 +177,7 @@ impl<'a> Lines<'a> {
             } else {
                 b"]},{\"text\":"
             });
-            push_string(&tokens.source()[span.clone()], out);
+            push_string(&self.text[span.clone()], out);
             push_pair(b",\"start\":[", row, column(span.start), out);
             push_pair(b"],\"end\":[", row, column(span.end), out);
             push_pair(
@@ -188,6 +203,9 @@ fn push_text(text: &str, out: &mut Vec<u8>) {
     }
     for piece in text.split_inclusive(is_control) {
         let plain = piece.trim_end_matches(is_control);
-        out.extend(plain.bytes().chain(printable(&piece[plain.len()..]).bytes()));
+        // A NUL stands for any byte that does not decode.
+        let control = piece[plain.len()..].replace('\0', "\u{FFFD}");
+        out.extend_from_slice(plain.as_bytes());
+        out.extend(printable(&control).bytes());
     }
 }

@@ -65,15 +65,17 @@ struct Grep {
 impl Grep {
     /// Returns the number of matching lines.
     fn search(&self, job: &mut Job, code: Code, style: &Style) -> io::Result<usize> {
-        let (bytes, mut search) = (code.bytes(), self.searches.get());
-        let is_utf8 = || detect_encoding(bytes).is_ok_and(|it| it.codec.is_utf8());
-        if !search.may_match(bytes) && is_utf8() {
+        let typed = if let Code::Cell(cell) = code { Some(&*cell.typed) } else { None };
+        let (bytes, mut search) = (typed.map_or(code.bytes(), str::as_bytes), self.searches.get());
+        let is_text = || detect_encoding(bytes).is_ok_and(|it| it.borrow(bytes).is_some());
+        if !search.may_match(bytes) && is_text() {
             return Ok(0);
         }
         let tokens = code.lex(self.lexer);
         check_refusal(&tokens)?;
-        let mut lines = Lines::new(style, &tokens);
-        search.for_each_match(&tokens, &self.classes, |span| lines.add(job, span));
+        let text = typed.unwrap_or(tokens.source());
+        let mut lines = Lines::new(style, &tokens, text);
+        search.for_each_match(&tokens, text, &self.classes, |span| lines.add(job, span));
         lines.finish(job)
     }
 }

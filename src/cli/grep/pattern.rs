@@ -38,7 +38,13 @@ impl Pattern {
         let build = |keeps_looks| {
             let hir = within_line(&parsed, keeps_looks);
             let hir = hir.ok_or_else(|| invalid(&io::Error::other("a match cannot span lines")))?;
-            Regex::builder().build_from_hir(&hir).map_err(|it| invalid(it.source().unwrap_or(&it)))
+            // Room for Unicode classes that are repeated, as in `\w{200}`.
+            let limits =
+                Regex::config().nfa_size_limit(Some(100 << 20)).hybrid_cache_capacity(32 << 20);
+            Regex::builder()
+                .configure(limits)
+                .build_from_hir(&hir)
+                .map_err(|it| invalid(it.source().unwrap_or(&it)))
         };
         let has_looks = !parsed.properties().look_set().is_empty();
         let loose = build(false)?;
@@ -51,7 +57,8 @@ fn within_line(hir: &Hir, keeps_looks: bool) -> Option<Hir> {
     let all =
         |parts: &[Hir]| parts.iter().map(|it| within_line(it, keeps_looks)).collect::<Option<_>>();
     Some(match hir.kind() {
-        HirKind::Literal(text) if text.0.iter().any(|byte| b"\r\n".contains(byte)) => return None,
+        HirKind::Literal(text) if text.0.contains(&b'\n') => return None,
+        HirKind::Literal(text) if text.0.contains(&b'\r') => Hir::fail(),
         HirKind::Look(_) if !keeps_looks => Hir::empty(),
         HirKind::Class(class) => {
             let mut class = match class {

@@ -29,31 +29,28 @@ impl Search {
     }
 
     /// In order. The text is searched as a whole, and only the regions that this finds are looked at.
+    /// `take` says from where on it wants more matches, if it does.
     pub fn for_each_match(
         &mut self,
         tokens: &Tokens,
+        text: &str,
         wanted: &[Class],
-        mut take: impl FnMut(Range<usize>) -> bool,
+        mut take: impl FnMut(Range<usize>) -> Option<usize>,
     ) {
         let (Pattern { loose, exact, has_looks }, [loose_cache, cache]) =
             (&self.pattern, &mut self.caches);
-        let (text, first) = (tokens.source(), tokens.source.start());
+        let first = tokens.source.start();
         let (mut regions, mut at) = (Regions::new(tokens, wanted), first);
-        while at < text.len()
+        'candidates: while at < text.len()
             && let Some(found) = loose.search_with(loose_cache, &Input::new(text).range(at..))
         {
             let found = found.range();
             at = found.start;
             while let Some(Region { span, is_code }) = regions.first_in(at..found.end) {
-                if !has_looks
-                    && !found.is_empty()
-                    && at == found.start
-                    && span.start <= at
-                    && found.end <= span.end
-                {
-                    if !take(found.clone()) {
-                        return;
-                    }
+                let is_inside = at == found.start && span.start <= at && found.end <= span.end;
+                if is_inside && !has_looks && !found.is_empty() {
+                    let Some(next) = take(found.clone()) else { return };
+                    at = next;
                     break;
                 }
                 // `^` and `$` match at the edges of a token, as at those of a line.
@@ -61,8 +58,14 @@ impl Search {
                 let within = at.max(span.start) - view.start..span.end - view.start;
                 let mut searcher = Searcher::new(Input::new(&text[view.clone()]).range(within));
                 while let Some(it) = searcher.advance(|input| Ok(exact.search_with(cache, input))) {
-                    if !take(view.start + it.start()..view.start + it.end()) {
-                        return;
+                    let (start, end) = (view.start + it.start(), view.start + it.end());
+                    if is_code && start == span.end && start < text.len() {
+                        break;
+                    }
+                    let Some(next) = take(start..end) else { return };
+                    if next > end {
+                        at = next;
+                        continue 'candidates;
                     }
                 }
                 at = span.end;

@@ -66,6 +66,11 @@ impl Style {
         self.shown == Shown::Nothing
     }
 
+    pub fn shows_each_match(&self) -> bool {
+        matches!(self.shown, Shown::Matches | Shown::Records)
+            || (self.colours && self.shown == Shown::Lines)
+    }
+
     pub fn paint(&self, colour: &[u8], out: &mut Vec<u8>, write: impl FnOnce(&mut Vec<u8>)) {
         out.extend_from_slice(if self.colours { colour } else { b"" });
         write(out);
