@@ -12,6 +12,11 @@ pub fn integer(py: Python<'_>, value: u64) -> Made<'_> {
     unsafe { Bound::from_owned_ptr_or_err(py, ffi::PyLong_FromUnsignedLongLong(value)) }
 }
 
+pub fn signed(py: Python<'_>, value: i64) -> Made<'_> {
+    // SAFETY: as above.
+    unsafe { Bound::from_owned_ptr_or_err(py, ffi::PyLong_FromLongLong(value)) }
+}
+
 pub fn float(py: Python<'_>, value: f64) -> Made<'_> {
     // SAFETY: as above.
     unsafe { Bound::from_owned_ptr_or_err(py, ffi::PyFloat_FromDouble(value)) }

@@ -31,6 +31,7 @@ impl Drop for StringCache {
     fn drop(&mut self) {
         if let Ok(mut idle) = IDLE.lock()
             && idle.len() < MAX_IDLE
+            && idle.try_reserve(1).is_ok()
         {
             idle.push(std::mem::take(&mut self.slots));
         }

@@ -12,7 +12,7 @@ use pyo3::types::PyString;
 
 use super::classes::Classes;
 use crate::capi::instances::instance_with;
-use crate::capi::objects::{empty_list, float, imaginary, integer};
+use crate::capi::objects::{empty_list, float, imaginary, integer, signed};
 use crate::errors::no_memory;
 use crate::source::bytes_of;
 
@@ -100,7 +100,7 @@ impl<'t, 'py> Converter<'t, 'py> {
                 None => self.names.entry(name).or_insert(text(py, name)?).clone(),
             },
             FieldValue::Text(name) => text(py, &name)?,
-            FieldValue::Int(number) => integer(py, number as u64)?,
+            FieldValue::Int(number) => signed(py, number.into())?,
             FieldValue::Constant(value) => constant(py, value)?,
             FieldValue::Symbol(symbol) => self.classes.symbols[symbol.index()].bind(py).clone(),
             _ => py.None().into_bound(py),
