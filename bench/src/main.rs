@@ -96,6 +96,7 @@ fn visit(source: &str, visit: fn(&Tree) -> usize) -> usize {
     pylex::parse(source).as_ref().map_or(0, visit)
 }
 
+#[inline]
 fn look_at(node: Node) -> usize {
     node.kind() as usize + node.span().len()
 }

@@ -6,6 +6,7 @@ pub(crate) mod fields;
 mod futures;
 pub(crate) mod literal;
 pub(crate) mod node;
+mod preorder;
 pub(crate) mod record;
 pub(crate) mod schema;
 pub(crate) mod significant;

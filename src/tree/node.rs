@@ -7,6 +7,7 @@ use std::{fmt, ptr};
 use smallvec::SmallVec;
 
 use super::Tree;
+use super::preorder::Preorder;
 use super::record::{Record, TEMPLATE_TEXT, children_backwards};
 use super::schema::{Field, NodeKind};
 use crate::language::token::{Kind, Position};
@@ -79,14 +80,24 @@ impl<'t> Node<'t> {
 
     /// Its bytes in [`Tokens::source`](crate::Tokens::source). As in Python, that leaves out
     /// parentheses around it, and the decorators of a definition.
+    #[inline]
     pub fn span(self) -> Range<usize> {
+        let (Tree { tokens, significant, .. }, record) = (self.tree, self.record());
+        let last = (record.end as usize).saturating_sub(1);
+        let is_text = record.is(NodeKind::Constant) & (record.detail & TEMPLATE_TEXT != 0);
+        if is_text | (record.first == record.end) | is_layout(significant.codes[last]) {
+            return self.unusual_span();
+        }
+        significant.span(tokens, record.first as usize).start..significant.span(tokens, last).end
+    }
+
+    /// Of a node that has no token, ends in a block, or is the text of a template.
+    #[inline(never)]
+    fn unusual_span(self) -> Range<usize> {
         let Tree { tokens, significant, .. } = self.tree;
         let (record, span) = (self.record(), |token| significant.span(tokens, token));
-        let is_layout = |token: &usize| {
-            matches!(significant.kind(*token), Kind::NEWLINE | Kind::DEDENT | Kind::ENDMARKER)
-        };
         let first = record.first as usize;
-        let Some(last) = record.tokens().rfind(|token| !is_layout(token)) else {
+        let Some(last) = record.tokens().rfind(|&it| !is_layout(significant.codes[it])) else {
             return span(first).start..span(first).start;
         };
         let (mut start, mut end) = (span(first).start, span(last).end);
@@ -139,12 +150,7 @@ impl<'t> Node<'t> {
     /// Itself and all nodes below it, each before its children, in the order of the source.
     #[inline]
     pub fn walk(self) -> impl Iterator<Item = Node<'t>> + Clone {
-        let mut stack = Stack::from_slice(&[self.index as u32]);
-        std::iter::from_fn(move || {
-            let node = Node::at(self.tree, stack.pop()? as usize);
-            node.push_children(&mut stack);
-            Some(node)
-        })
+        Preorder::of(&self.tree.records, self.index).map(move |index| Node::at(self.tree, index))
     }
 
     /// As [`Self::walk`], but each after its children. That is how they are stored, and is faster.
@@ -178,6 +184,11 @@ impl<'t> Node<'t> {
             }
         }
     }
+}
+
+#[inline]
+fn is_layout(code: u8) -> bool {
+    [Kind::NEWLINE as u8, Kind::DEDENT as u8, Kind::ENDMARKER as u8].contains(&code)
 }
 
 impl PartialEq for Node<'_> {

@@ -85,12 +85,18 @@ impl Significant {
     /// The names that NFKC could change. The search is in the text, where they are rare.
     pub fn non_ascii_names(&self, tokens: &Tokens) -> impl Iterator<Item = usize> {
         const STRETCH: usize = 256;
+        const STRIDE: usize = 32;
         let (source, starts, mut from) = (tokens.source().as_bytes(), tokens.columns().1, 0);
+        let mut next = 0;
         let holders = std::iter::from_fn(move || {
             let stretch = from
                 + STRETCH * source.get(from..)?.chunks(STRETCH).position(|it| !it.is_ascii())?;
             let at = stretch + source[stretch..].iter().position(|byte| !byte.is_ascii())?;
-            let next = self.indices.partition_point(|&it| starts[it as usize] as usize <= at);
+            let is_passed = |&it: &u32| starts[it as usize] as usize <= at;
+            while self.indices.get(next + STRIDE).is_some_and(is_passed) {
+                next += STRIDE;
+            }
+            next += self.indices[next..].iter().take_while(|it| is_passed(it)).count();
             from = self.indices.get(next).map_or(usize::MAX, |&it| starts[it as usize] as usize);
             Some(next.checked_sub(1))
         });

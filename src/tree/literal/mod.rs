@@ -8,7 +8,7 @@ mod strings;
 use std::borrow::Cow;
 
 use num_bigint::BigUint;
-use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfkc_quick};
 
 pub(crate) use self::escapes::Piece;
 pub(crate) use self::numbers::{excess_digits, number};
@@ -77,12 +77,19 @@ impl Value<'_> {
 
 /// A name as Python compares it: `ﬁle` is `file`.
 pub(crate) fn identifier(name: &str) -> Cow<'_, str> {
-    if name.is_ascii() { name.into() } else { name.nfkc().collect::<String>().into() }
+    if name.is_ascii() || is_nfkc_quick(name.chars()) == IsNormalized::Yes {
+        return name.into();
+    }
+    name.nfkc().collect::<String>().into()
 }
 
 /// Whether `name` is the same as an ASCII one. However long it is, nothing is allocated for it.
 #[inline]
 pub(crate) fn is_name(name: &str, ascii: &str) -> bool {
+    // One character that NFKC leaves alone settles it.
+    let changes = |character| is_nfkc_quick(std::iter::once(character)) != IsNormalized::Yes;
     name == ascii
-        || (!name.is_ascii() && name.len() <= 4 * ascii.len() && identifier(name) == ascii)
+        || (name.len() <= 4 * ascii.len()
+            && name.chars().find(|it| !it.is_ascii()).is_some_and(changes)
+            && identifier(name) == ascii)
 }
