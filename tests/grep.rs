@@ -42,6 +42,8 @@ fn output_and_status_are_those_of_ripgrep() {
         ("-l a.py b.py c.py", "a.py\nb.py\n"),
         ("-c a.py b.py c.py", "a.py:2\nb.py:1\n"),
         ("-c a.py", "2\n"),
+        ("-l -co a.py", "3\n"),
+        ("-o -A1 a.py", "x\n1\n--\nx\nx\n"),
         ("-q a.py missing.py", ""),
         ("-n -C1 -I a.py b.py", "1:x\n2-1\n--\n4-3\n5:x = x\n--\n1-# x\n2:x\n"),
         ("--heading c.py a.py b.py", "a.py\nx\nx = x\n\nb.py\nx\n"),

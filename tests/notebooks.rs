@@ -38,6 +38,7 @@ fn findings_name_the_cell_and_the_file_counts_once() {
     assert_eq!(project.run("check --format concise n.ipynb").parts(), (1, finding, ""));
     assert_eq!(project.run("check .").stderr, "Checked 1 file: 1 error.\n");
     assert_eq!(project.run("check --stage tokens .").status, 0);
+    assert_eq!(Project::with(&[("N.IPYNB", &text)]).run("check N.IPYNB").status, 1);
     assert_eq!(project.run("check --format jsonl .").records()[0]["cell"], 4);
     assert!(
         project

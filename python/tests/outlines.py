@@ -7,7 +7,7 @@ KINDS = {ast.ClassDef: "class", ast.FunctionDef: "def", ast.AsyncFunctionDef: "a
 
 def outline(source, tree=None):
     imports, definitions = [], []
-    lines = None
+    lines, declared = None, set()
 
     def text(node):
         nonlocal lines
@@ -22,7 +22,10 @@ def outline(source, tree=None):
         elif isinstance(node, ast.ImportFrom):
             for it in node.names:
                 imports.append((node.module, it.name, it.asname, node.level, node.lineno, parent))
+        elif isinstance(node, ast.Global):
+            declared.update((parent, name) for name in node.names)
         elif kind := KINDS.get(type(node)):
+            prefix = "" if (parent, node.name) in declared else prefix
             name, decorators = prefix + node.name, tuple(map(text, node.decorator_list))
             place = (node.lineno, node.end_lineno, parent)
             definitions.append((kind, node.name, name, decorators, ast.get_docstring(node), *place))

@@ -185,6 +185,13 @@ def test_outlines_equal_what_ast_gives(corpus):
         assert all(source[slice(*it.span)].startswith(it.kind) for it in definitions)
 
 
+def test_qualified_names_are_those_of_the_objects():
+    source = "def f():\n global C\n class C:\n  def m(): pass\n def g(): pass\n return f, C, C.m, g"
+    exec(source, names := {})
+    got = [it.qualified_name for it in pylex.parse(source).outline().definitions]
+    assert got == [it.__qualname__ for it in names["f"]()]
+
+
 def test_arrow_verdicts_and_outlines():
     pa = pytest.importorskip("pyarrow")
     column = pa.array(["@a\ndef b(): 'é'; import c", None, BROKEN, "return"])

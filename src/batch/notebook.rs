@@ -25,7 +25,8 @@ pub struct Cell {
 
 /// Whether a file is named as a notebook.
 pub fn is_notebook(path: &Path) -> bool {
-    path.as_os_str().as_encoded_bytes().ends_with(b".ipynb")
+    let ending = path.as_os_str().as_encoded_bytes().last_chunk::<6>();
+    ending.is_some_and(|ending| ending.eq_ignore_ascii_case(b".ipynb"))
 }
 
 /// The cells that hold Python, of a notebook in format 3 or 4. `None` is for another kernel's.

@@ -212,7 +212,7 @@ pub(super) struct StripArgs {
     /// A file, or - for standard input; with --out, files and folders
     #[arg(value_name = "PATH", required = true)]
     pub paths: Vec<PathBuf>,
-    /// Write the files into this folder
+    /// Write the files into this folder, replacing any of the same name
     #[arg(long, value_name = "DIR")]
     pub out: Option<PathBuf>,
     /// Remove docstrings too; like -OO, this breaks code that reads __doc__

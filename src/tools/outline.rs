@@ -1,12 +1,13 @@
 //! The imports, classes and functions of a source.
 
 use std::borrow::Cow;
+use std::collections::HashSet;
 
 use super::clean_docstring::docstring;
 use crate::tree::Tree;
 use crate::tree::node::Node;
 use crate::tree::schema::{Field, NodeKind};
-use crate::tree::views::{Alias, ImportFrom};
+use crate::tree::views::{self, Alias, ImportFrom};
 
 /// A huge name would otherwise be copied into that of each definition in it.
 const MAX_NAME_LEN: usize = 1000;
@@ -98,7 +99,7 @@ impl Tree<'_> {
     pub fn outline(&self) -> Outline<'_> {
         use NodeKind::*;
         let mut is_listed = [false; 256];
-        for kind in [Import, ImportFrom, ClassDef, FunctionDef, AsyncFunctionDef] {
+        for kind in [Import, ImportFrom, ClassDef, FunctionDef, AsyncFunctionDef, Global] {
             is_listed[kind as usize] = true;
         }
         let mut nodes =
@@ -106,6 +107,7 @@ impl Tree<'_> {
         nodes.sort_unstable_by_key(|node| node.record().first);
 
         let (mut outline, mut parent) = (Outline::default(), None::<usize>);
+        let mut globals = HashSet::new();
         for node in nodes {
             // A node comes after all that it holds.
             while let Some(left) =
@@ -113,9 +115,13 @@ impl Tree<'_> {
             {
                 parent = left.parent;
             }
-            match node.name_in(Field::Name) {
-                Some(name) => parent = Some(outline.add_definition(node, name, parent)),
-                None => outline.add_imports(node, parent),
+            if let Some(name) = node.name_in(Field::Name) {
+                let is_global = !globals.is_empty() && globals.contains(&(parent, name.clone()));
+                parent = Some(outline.add_definition(node, name, parent, is_global));
+            } else if let Some(declaration) = node.cast::<views::Global>() {
+                globals.extend(declaration.names().map(|name| (parent, name)));
+            } else {
+                outline.add_imports(node, parent);
             }
         }
         outline
@@ -128,8 +134,10 @@ impl<'t> Outline<'t> {
         node: Node<'t>,
         name: Cow<'t, str>,
         parent: Option<usize>,
+        is_global: bool,
     ) -> usize {
-        let mut qualified_name = match parent.map(|index| &self.definitions[index]) {
+        let outer = parent.filter(|_| !is_global).map(|index| &self.definitions[index]);
+        let mut qualified_name = match outer {
             None => name.to_string(),
             Some(outer) if outer.node.kind() == NodeKind::ClassDef => {
                 [&outer.qualified_name, ".", &name].concat()

@@ -47,7 +47,7 @@ pub(in crate::cli) struct Matching {
 #[command(next_help_heading = "Output")]
 pub(in crate::cli) struct Printing {
     /// Print only the paths of the files that match
-    #[arg(short = 'l', long, conflicts_with = "format")]
+    #[arg(short = 'l', long, conflicts_with = "format", overrides_with = "count")]
     pub files_with_matches: bool,
     /// Print only the number of matching lines in each file
     #[arg(short, long, conflicts_with = "format")]

@@ -68,10 +68,12 @@ impl<'a> Lines<'a> {
         if self.span_of(line).is_empty() {
             return Ok(());
         }
-        if self.count == 0 || line > self.line {
+        let is_new = self.count == 0 || line > self.line;
+        if is_new {
             self.print_matches(job);
-            (self.line, self.count) = (line, self.count + 1);
         }
+        self.line = line;
+        self.count += usize::from(is_new || self.style.counts_matches);
         push(&mut self.matches, span)
     }
 
@@ -96,6 +98,7 @@ impl<'a> Lines<'a> {
                 self.print(job, self.line, self.span_of(self.line), &self.matches);
             }
             Shown::Matches => {
+                self.print_after(job, self.line);
                 self.print_before(job);
                 for span in self.matches.iter().filter(|span| !span.is_empty()) {
                     self.print(job, self.line, span.clone(), std::slice::from_ref(span));

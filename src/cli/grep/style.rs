@@ -27,6 +27,8 @@ pub(super) enum Shown {
 
 pub(super) struct Style {
     pub shown: Shown,
+    /// `-c -o` counts matches rather than lines.
+    pub counts_matches: bool,
     pub colours: bool,
     pub names_files: bool,
     /// Whether a name stands above its lines rather than before each.
@@ -54,11 +56,14 @@ impl Style {
             [options.before_context, options.after_context].map(|it| it.or(options.context));
         Self {
             shown,
+            counts_matches: options.count && options.only_matching,
             colours: has_colours(options.color) && options.format == Format::Text,
             names_files,
             has_headings: names_files && (is_on_screen || options.heading) && !options.no_heading,
             numbers_lines: (is_on_screen || options.line_number) && !options.no_line_number,
-            context: context.map(|it| it.filter(|_| shown == Shown::Lines).unwrap_or(0)),
+            context: context.map(|it| {
+                it.filter(|_| matches!(shown, Shown::Lines | Shown::Matches)).unwrap_or(0)
+            }),
         }
     }
 
@@ -67,7 +72,8 @@ impl Style {
     }
 
     pub fn shows_each_match(&self) -> bool {
-        matches!(self.shown, Shown::Matches | Shown::Records)
+        self.counts_matches
+            || matches!(self.shown, Shown::Matches | Shown::Records)
             || (self.colours && self.shown == Shown::Lines)
     }
 
