@@ -100,7 +100,7 @@ impl<'t, 'py> Converter<'t, 'py> {
                 None => self.names.entry(name).or_insert(text(py, name)?).clone(),
             },
             FieldValue::Text(name) => text(py, &name)?,
-            FieldValue::Int(number) => signed(py, number.into())?,
+            FieldValue::Int(number) => signed(py, number)?,
             FieldValue::Constant(value) => constant(py, value)?,
             FieldValue::Symbol(symbol) => self.classes.symbols[symbol.index()].bind(py).clone(),
             _ => py.None().into_bound(py),
