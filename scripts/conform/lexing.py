@@ -58,6 +58,8 @@ def run(stream: Iterator[Any]) -> tuple[list[Token], Exception | None]:
             tokens.append(("NAME" if name in ("ASYNC", "AWAIT") else name, text, start, end))
     except (SyntaxError, SystemError, tokenize.TokenError) as error:
         return tokens, error
+    except UnicodeDecodeError as error:  # 3.12 can cut a character of a field in two
+        return tokens, SystemError(error)
     return tokens, None
 
 
