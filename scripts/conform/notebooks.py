@@ -3,7 +3,7 @@
     PYTHON notebooks.py BINARY [SOURCE]...
 
 A SOURCE is a folder of notebooks, or a .jsonl file of cells, each with the `valid` that IPython
-gives it. Needs IPython.
+gives it. Needs IPython and nbformat.
 """
 
 import argparse
@@ -38,12 +38,18 @@ def verdict(shell: Any, cell: str) -> bool | None:
     return True
 
 
-def code_cells(path: Path) -> Iterator[tuple[int, str]]:
-    notebook = json.loads(path.read_bytes())
-    sheets = notebook.get("worksheets", [notebook])
-    for number, cell in enumerate((cell for sheet in sheets for cell in sheet["cells"]), 1):
-        if cell["cell_type"] == "code":
-            yield number, "".join(cell.get("source", cell.get("input")))
+def code_cells(path: Path) -> dict[int, str] | None:
+    """By their numbers. None if nbformat cannot read the notebook."""
+    import nbformat
+
+    reader: Any = nbformat.reader
+    try:
+        notebook = reader.reads(path.read_text(encoding="utf-8"))
+    except nbformat.ValidationError:
+        return None
+    cells = (cell for sheet in notebook.get("worksheets", [notebook]) for cell in sheet["cells"])
+    code = ((number, cell) for number, cell in enumerate(cells, 1) if cell["cell_type"] == "code")
+    return {number: cell.get("source", cell.get("input")) for number, cell in code}
 
 
 def notebooks(shell: Any, sources: list[Path], scratch: Path) -> Iterator[Path]:
@@ -54,8 +60,10 @@ def notebooks(shell: Any, sources: list[Path], scratch: Path) -> Iterator[Path]:
         cases = [json.loads(line) for line in source.read_bytes().splitlines()]
         if stale := [case for case in cases if verdict(shell, case["source"]) != case["valid"]]:
             sys.exit(f"IPython gives these another verdict: {stale}")
-        cells = [{"cell_type": "code", "source": case["source"]} for case in cases]
-        (scratch / "cases.ipynb").write_text(json.dumps({"cells": cells}))
+        cells = [{"cell_type": "code", "source": case["source"], "metadata": {}} for case in cases]
+        (scratch / "cases.ipynb").write_text(
+            json.dumps({"cells": cells, "metadata": {}, "nbformat": 4})
+        )
         yield scratch / "cases.ipynb"
 
 
@@ -77,14 +85,15 @@ def main() -> int:
 
     with tempfile.TemporaryDirectory() as scratch:
         for path in notebooks(shell, args.sources, Path(scratch)):
-            if not records("stats", "--per-file", path):
+            cells = code_cells(path)
+            if cells is None or not records("stats", "--per-file", path):
                 print(f"{path}: skipped as malformed, or of another kernel")
                 sums["notebooks skipped"] += 1
                 continue
             sums["notebooks"] += 1
             got = {record["cell"]: True for record in records("outline", path)}
             got |= {record["cell"]: not record["errors"] for record in records("check", path)}
-            for number, cell in code_cells(path):
+            for number, cell in cells.items():
                 want = verdict(shell, cell)
                 sums[{True: "valid", False: "invalid", None: "not Python"}[want]] += 1
                 if got.get(number) != want:
