@@ -2,12 +2,16 @@
 
 import json
 import os
+import signal
 import sysconfig
 from pathlib import Path
 
 import pytest
 
 CASES = Path(__file__).parents[2] / "tests" / "cases"
+
+# A shell starts a background job with Ctrl-C ignored, and some tests send it.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(scope="session")
