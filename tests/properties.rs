@@ -103,10 +103,11 @@ proptest! {
     #![proptest_config(config(60))]
 
     /// The second run of paddings slides the source over the boundary between two chunks.
+    /// A comment alone on the first line would not count, since the first chunk starts after it.
     #[test]
     fn levels_agree_at_every_alignment(options: u8, Source(source) in source()) {
         for padding in (0..64).chain(4096 - 64..4096) {
-            let padded = [&b"#".repeat(padding)[..], b"\n", &source].concat();
+            let padded = [b"a", &b"#".repeat(padding)[..], b"\n", &source].concat();
             invariants::levels_agree(lexer_for(options).recover(true), &padded);
         }
     }
