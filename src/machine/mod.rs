@@ -2,4 +2,5 @@
 
 pub(crate) mod memory;
 pub(crate) mod offsets;
+pub(crate) mod ranks;
 pub(crate) mod vector;

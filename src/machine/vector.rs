@@ -95,6 +95,19 @@ pub(crate) fn any_of<S: Simd, V: SimdInt<S, Element = u8>, const N: usize>(
     found.to_bitmask()
 }
 
+/// A vector of bytes, of any length.
+pub(crate) trait ByteVector<S: Simd>:
+    SimdInt<S, Element = u8, Block = u8x16<S>, ByteVector = Self>
+{
+}
+impl<S: Simd, V: SimdInt<S, Element = u8, Block = u8x16<S>, ByteVector = V>> ByteVector<S> for V {}
+
+/// The entries of `table` at `nibbles`.
+#[inline(always)]
+pub(crate) fn look_up<S: Simd, V: ByteVector<S>>(simd: S, table: &[u8; 16], nibbles: V) -> V {
+    V::block_splat(u8x16::from_slice(simd, table)).swizzle_dyn_within_blocks(nibbles)
+}
+
 /// The offset of the first of `needles` at or after `from`, or `bytes.len()`.
 ///
 /// Most strings and comments end within one block, where a call to `memchr` would cost more than
@@ -148,6 +161,16 @@ pub(crate) fn between_toggles(mut toggles: u64) -> u64 {
         toggles ^= toggles << shift;
     }
     toggles
+}
+
+/// Extends each of `seeds` through the run of `passable` bits below it.
+#[inline(always)]
+pub(crate) fn spread_down(mut seeds: u64, mut passable: u64) -> u64 {
+    for shift in [1, 2, 4, 8, 16, 32] {
+        seeds |= seeds >> shift & passable;
+        passable &= passable >> shift;
+    }
+    seeds
 }
 
 /// The indices of the set bits, lowest first.

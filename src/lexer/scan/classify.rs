@@ -23,12 +23,11 @@ const _: () = assert!(CHUNK <= MAX_APPENDED, "each byte may be a token");
 pub(super) const DECIDED: u8 = 0x80;
 
 /// The kind of a token by its first byte in [`Chunk::bytes`].
-pub(super) static KIND_BY_FIRST_BYTE: [u8; 256] = {
-    let mut kinds = [0; 256];
+pub(super) static KIND_BY_FIRST_BYTE: [u8; 128] = {
+    let mut kinds = [0; _];
     let mut byte = 0;
     while byte < kinds.len() {
         kinds[byte] = match byte as u8 {
-            decided @ DECIDED.. => decided - DECIDED,
             b'0'..=b'9' => Kind::NUMBER as u8,
             b'\n' | b'\r' => Kind::NEWLINE as u8,
             b'"' | b'\'' => Kind::STRING as u8,

@@ -8,7 +8,7 @@ use std::ops::Range;
 use fearless_simd::Simd;
 
 use super::classify::{CHUNK, Chunk, DECIDED};
-use super::emit::{Boundaries, emit};
+use super::emit::Boundaries;
 use super::lexeme::{comment_end, ordinary, string_end};
 use super::rules::{Rule, longest_match};
 use crate::language::token::Kind;
@@ -60,7 +60,7 @@ impl Shortcut {
         }
         let from = *cursor - chunk.start;
         let (to, halt) = outlined!(simd, chunk.decide_hard_tokens(simd, window, from));
-        outlined!(simd, emit(simd, chunk, from..to, &mut self.boundaries, raw));
+        outlined!(simd, self.boundaries.emit(simd, chunk, from..to, raw));
         raw.note_tabs(chunk.has_tabs);
         *cursor = chunk.start + to;
         if let Halt::Straddling(kind, end) = halt {
