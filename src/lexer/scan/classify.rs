@@ -4,14 +4,12 @@
 //! Every other token gets a bit in `hard`, on one of its bytes. A needless bit there costs only time.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{u8x16, u8x64};
+use fearless_simd::u8x64;
 
-use super::rules::is_word_byte;
+use super::classes::{Class, PLANES, Planes, operator};
 use crate::language::token::Kind;
 use crate::lexer::raw::MAX_APPENDED;
-use crate::machine::vector::{BLOCK, any_of, load};
-
-include!(concat!(env!("OUT_DIR"), "/operator_bytes.rs"));
+use crate::machine::vector::{BLOCK, load};
 
 /// One `u64` can say which of this many blocks hold a hard token.
 pub(super) const BLOCKS: usize = 64;
@@ -32,61 +30,15 @@ pub(super) static KIND_BY_FIRST_BYTE: [u8; 128] = {
             b'\n' | b'\r' => Kind::NEWLINE as u8,
             b'"' | b'\'' => Kind::STRING as u8,
             b'#' => Kind::COMMENT as u8,
-            _ => Kind::NAME as u8,
+            other => match operator(other) {
+                Some(kind) => kind as u8,
+                None => Kind::NAME as u8,
+            },
         };
         byte += 1;
     }
-    let mut index = 0;
-    while index < ONE_BYTE_OPERATORS.len() {
-        let (byte, kind) = ONE_BYTE_OPERATORS[index];
-        kinds[byte as usize] = kind as u8;
-        index += 1;
-    }
     kinds
 };
-
-/// A set of ASCII bytes: entry `low` has bit `high` set for the byte with those two nibbles.
-#[derive(Clone, Copy)]
-struct AsciiSet([u8; 16]);
-
-impl AsciiSet {
-    const fn of(bytes: &[u8]) -> Self {
-        let (mut set, mut index) = (Self([0; 16]), 0);
-        while index < bytes.len() {
-            set.insert(bytes[index]);
-            index += 1;
-        }
-        set
-    }
-
-    const fn insert(&mut self, byte: u8) {
-        self.0[byte as usize & 15] |= 1 << (byte >> 4);
-    }
-}
-
-const WORD: AsciiSet = {
-    let (mut set, mut byte) = (AsciiSet::of(b""), 0);
-    while byte < 128 {
-        if is_word_byte(byte) {
-            set.insert(byte);
-        }
-        byte += 1;
-    }
-    set
-};
-/// The bytes that are, or separate, easy tokens in any text.
-const EASY: AsciiSet = {
-    let (mut set, mut index) = (WORD, 0);
-    while index < ONE_BYTE_OPERATORS.len() {
-        set.insert(ONE_BYTE_OPERATORS[index].0);
-        index += 1;
-    }
-    set.insert(b' ');
-    set.insert(b'\n');
-    set
-};
-const EXTENDABLE: AsciiSet = AsciiSet::of(LONG_OPERATOR_FIRSTS);
-const EXTENDING: AsciiSet = AsciiSet::of(LONG_OPERATOR_SECONDS);
 
 /// Up to [`CHUNK`] bytes that start at a token boundary, and one bit of each mask for each byte.
 #[repr(align(64))]
@@ -100,6 +52,11 @@ pub(super) struct Chunk {
     pub hard: [u64; BLOCKS],
     /// The links within hard tokens, in the form that `link` explains.
     pub flips: [u64; BLOCKS],
+    /// Where a comment ends, and where a string may. Both have an empty block after the last.
+    pub line_ends: [u64; BLOCKS + 1],
+    pub string_stops: [u64; BLOCKS + 1],
+    /// Of each block, after those of a blank one, and with a blank one after them.
+    planes: [[u64; BLOCKS + 2]; PLANES],
     /// Bit `n` is set if `hard[n]` has any.
     pub hard_blocks: u64,
     pub has_tabs: bool,
@@ -108,26 +65,16 @@ pub(super) struct Chunk {
     pub len: usize,
 }
 
-/// What the last byte of a block means for the first byte of the next, in bit 0.
-#[derive(Default)]
-struct Carry {
-    word: u64,
-    extendable: u64,
-    dot: u64,
-    leading_zero: u64,
-    integer: u64,
-    point: u64,
-    fraction: u64,
-    carriage_return: u64,
-}
-
 impl Chunk {
     pub const EMPTY: Self = Self {
-        bytes: [0; CHUNK],
-        solid: [0; BLOCKS],
-        linked: [0; BLOCKS],
-        hard: [0; BLOCKS],
-        flips: [0; BLOCKS],
+        bytes: [0; _],
+        solid: [0; _],
+        linked: [0; _],
+        hard: [0; _],
+        flips: [0; _],
+        line_ends: [0; _],
+        string_stops: [0; _],
+        planes: [[0; _], [0; _], [0; _], [u64::MAX; _]],
         hard_blocks: 0,
         has_tabs: false,
         start: 0,
@@ -138,127 +85,95 @@ impl Chunk {
     #[inline(always)]
     pub fn classify<S: Simd>(&mut self, simd: S, text: &[u8], start: usize) {
         let len = CHUNK.min(text.len() - start);
-        let blocks = len.div_ceil(BLOCK);
-        self.bytes[(blocks - 1) * BLOCK..][..BLOCK].fill(b' ');
-        self.bytes[..len].copy_from_slice(&text[start..start + len]);
-        (self.start, self.len, self.has_tabs) = (start, len, false);
-
-        // A byte's bits in `linked` and `hard` depend on the next byte, so a block is stored one
-        // turn late.
-        let mut carry = Carry::default();
-        let (mut linked, mut hard, mut hard_blocks) = (0, 0, 0);
-        for index in 0..blocks {
-            let block = classify_block(simd, load(simd, &self.bytes, index * BLOCK), &mut carry);
-            let previous = index.wrapping_sub(1) % BLOCKS;
-            self.linked[previous] = linked | block.continues << 63;
-            self.hard[previous] = hard | block.hardens_previous << 63;
-            hard_blocks |= u64::from(self.hard[previous] != 0) << previous;
-            (linked, hard) = (block.continues >> 1, block.hard | block.hardens_previous >> 1);
-            (self.solid[index], self.flips[index]) = (block.solid, 0);
-            self.has_tabs |= block.has_tabs;
+        (self.start, self.len) = (start, len);
+        let (whole_blocks, rest) = text[start..start + len].as_chunks::<BLOCK>();
+        for (index, block) in whole_blocks.iter().enumerate() {
+            self.set_block(simd, index, load(simd, block, 0));
         }
+        if !rest.is_empty() {
+            let mut block = [b' '; BLOCK];
+            block[..rest.len()].copy_from_slice(rest);
+            self.set_block(simd, whole_blocks.len(), load(simd, &block, 0));
+        }
+        let blocks = len.div_ceil(BLOCK).min(BLOCKS);
+        self.set_planes(blocks + 1, Planes::SPACES);
+        self.describe(blocks);
         if start + len < text.len() {
             // The last token may go on in the next chunk.
-            hard |= self.solid[BLOCKS - 1] & 1 << 63;
+            self.hard[BLOCKS - 1] |= self.solid[BLOCKS - 1] & LAST_BYTE;
+            self.hard_blocks |= self.hard[BLOCKS - 1] & LAST_BYTE;
         }
-        (self.linked[blocks - 1], self.hard[blocks - 1]) = (linked, hard);
-        self.hard_blocks = hard_blocks | u64::from(hard != 0) << (blocks - 1);
     }
-}
 
-struct BlockMasks {
-    solid: u64,
-    /// In the same token as the previous byte.
-    continues: u64,
-    hard: u64,
-    /// Shows that the token of the previous byte is hard.
-    hardens_previous: u64,
-    has_tabs: bool,
-}
-
-#[inline(always)]
-fn classify_block<S: Simd>(simd: S, bytes: u8x64<S>, carry: &mut Carry) -> BlockMasks {
-    let nibbles = Nibbles::of(simd, bytes);
-    let word = nibbles.members(WORD) | bytes.cast_signed().simd_lt(0).to_bitmask();
-    let digit = (bytes - b'0').simd_le(9).to_bitmask();
-    let dot = any_of(bytes, [b'.']);
-    let mut solid = !any_of(bytes, [b' ']);
-    let mut hard = !nibbles.members(EASY);
-
-    let after_word = after(word, &mut carry.word);
-    let mut continues = word & after_word;
-
-    let first_digit = digit & !after_word;
-    let after_digits = after_run(digit, first_digit, &mut carry.integer);
-    // The digits that start a fraction. Few blocks have any, outside tables of numbers.
-    let (point, mut fraction, mut odd_float) = (after_digits & dot, 0, 0);
-    if point | carry.point | carry.fraction != 0 {
-        let after_point = after(point, &mut carry.point);
-        fraction = digit & after_point;
-        continues |= point | fraction;
-        odd_float = (after_point & word & !digit) // 1.e3
-            | (after_run(digit, fraction, &mut carry.fraction) & dot); // 1.2.3
-    }
-    let leading_zero = first_digit & !fraction & any_of(bytes, [b'0']);
-    let after_oddity = after(dot, &mut carry.dot) | after(leading_zero, &mut carry.leading_zero);
-
-    let hardens_previous = odd_float
-        | (after_digits & word) // 1e3
-        | (digit & !fraction & after_oddity) // .5 01
-        | (nibbles.members(EXTENDING) & after(nibbles.members(EXTENDABLE), &mut carry.extendable)) // ==
-        | (hard & after_word); // b"
-
-    // Most files have no CR, tab or form feed, and the others have them throughout.
-    let mut has_tabs = false;
-    let mut hardens_previous = hardens_previous;
-    if hard & bytes.simd_le(0x1F).to_bitmask() | carry.carriage_return != 0 {
-        let (returns, blanks) = (any_of(bytes, [b'\r']), any_of(bytes, [b'\t', b'\x0C']));
-        continues |= any_of(bytes, [b'\n']) & after(returns, &mut carry.carriage_return);
-        solid &= !blanks;
-        hard &= !(returns | blanks);
-        hardens_previous &= !(returns | blanks);
-        has_tabs = blanks != 0;
-    }
-    BlockMasks { solid, continues, hard, hardens_previous, has_tabs }
-}
-
-/// The bytes that follow those of `mask`.
-#[inline(always)]
-fn after(mask: u64, carry: &mut u64) -> u64 {
-    mask << 1 | std::mem::replace(carry, mask >> 63)
-}
-
-/// The bytes that follow the runs of `mask` which begin at `starts`. Adding its first bit to a run
-/// carries over to that byte.
-#[inline(always)]
-fn after_run(mask: u64, starts: u64, carry: &mut u64) -> u64 {
-    let (sum, overflow) = mask.overflowing_add(starts | *carry);
-    *carry = u64::from(overflow);
-    sum & !mask
-}
-
-/// A block, ready to be tested against an [`AsciiSet`] with one shuffle.
-struct Nibbles<S: Simd> {
-    simd: S,
-    low: u8x64<S>,
-    /// One bit for the high nibble, or none for a non-ASCII byte.
-    high_bit: u8x64<S>,
-}
-
-impl<S: Simd> Nibbles<S> {
+    /// The kind of the token that starts at `offset`.
     #[inline(always)]
-    fn of(simd: S, bytes: u8x64<S>) -> Self {
-        const BITS: [u8; 16] = [1, 2, 4, 8, 16, 32, 64, 128, 0, 0, 0, 0, 0, 0, 0, 0];
-        Self { simd, low: bytes & 15, high_bit: look_up(simd, BITS, bytes >> 4) }
+    pub fn kind_at(&self, offset: usize) -> Kind {
+        let byte = self.bytes[offset % CHUNK];
+        Kind::from_code(
+            byte.checked_sub(DECIDED).unwrap_or_else(|| KIND_BY_FIRST_BYTE[usize::from(byte)]),
+        )
     }
 
     #[inline(always)]
-    fn members(&self, set: AsciiSet) -> u64 {
-        !any_of(look_up(self.simd, set.0, self.low) & self.high_bit, [0])
+    fn set_block<S: Simd>(&mut self, simd: S, index: usize, bytes: u8x64<S>) {
+        bytes.store_slice(&mut self.bytes[index % BLOCKS * BLOCK..][..BLOCK]);
+        self.set_planes(index % BLOCKS + 1, Planes::of(simd, bytes));
+    }
+
+    #[inline(always)]
+    fn set_planes(&mut self, slot: usize, Planes(planes): Planes) {
+        for (all, plane) in self.planes.iter_mut().zip(planes) {
+            all[slot] = plane;
+        }
+    }
+
+    /// No block waits for the outcome of another, so the compiler takes several at a time.
+    #[inline(always)]
+    fn describe(&mut self, blocks: usize) {
+        let (mut hard_blocks, mut tabs) = (0, 0);
+        for index in 0..blocks {
+            let planes = |slot: usize| Planes(std::array::from_fn(|it| self.planes[it][slot]));
+            let own = planes(index + 1);
+            let (linked, hard) =
+                describe_block(own.previous(planes(index)), own, own.next(planes(index + 2)));
+            (self.solid[index], self.linked[index]) = (!own.blanks(), linked);
+            (self.hard[index], self.flips[index]) = (hard, 0);
+            self.line_ends[index] = own.line_ends();
+            self.string_stops[index] = own.line_ends() | own.are(Class::Quote);
+            hard_blocks |= u64::from(hard != 0) << index;
+            tabs |= own.are(Class::Tab);
+        }
+        (self.line_ends[blocks], self.string_stops[blocks]) = (0, 0);
+        (self.hard_blocks, self.has_tabs) = (hard_blocks, tabs != 0);
     }
 }
 
+const LAST_BYTE: u64 = 1 << 63;
+
+/// The masks `linked` and `hard`, from the classes of each byte and of its two neighbours.
 #[inline(always)]
-fn look_up<S: Simd>(simd: S, table: [u8; 16], nibbles: u8x64<S>) -> u8x64<S> {
-    u8x64::block_splat(u8x16::from_slice(simd, &table)).swizzle_dyn_within_blocks(nibbles)
+fn describe_block(previous: Planes, own: Planes, next: Planes) -> (u64, u64) {
+    let (word, digit, dot) = (own.word_bytes(), own.digits(), own.are(Class::Dot));
+    // Adding its first bit to a run of digits clears the run, and sets the bit after it.
+    let first_digit = digit & !previous.word_bytes();
+    let carried = digit.wrapping_add(first_digit);
+    let after_digits = carried & !digit;
+    let point = after_digits & dot;
+    let fraction = digit & point << 1;
+    let after_fraction = digit.wrapping_add(fraction) & !digit;
+
+    let linked = (word & next.word_bytes())
+        | (point | fraction) >> 1
+        | (own.are(Class::CarriageReturn) & next.are(Class::LineFeed));
+    let hard = own.others()
+        | own.are(Class::NonAscii)
+        | (word & next.others()) // b"
+        | (own.extendable() & next.extending()) // ==
+        | (after_digits & word) >> 1 // 1e3
+        | (point & next.word_bytes() & !next.digits()) // 1.e3
+        | (after_fraction & dot) >> 1 // 1.2.3
+        | (dot & !point & next.digits()) // .5
+        | (first_digit & !fraction & own.are(Class::Zero) & next.digits()) // 01
+        | ((digit & !carried | point) & LAST_BYTE); // A number that may go on in the next block.
+    (linked, hard)
 }

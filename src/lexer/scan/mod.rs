@@ -4,6 +4,7 @@
 //! is a complete scan on its own. The shortcut takes a few thousand bytes at a time, and stops
 //! before any token that needs `step`.
 
+mod classes;
 mod classify;
 mod emit;
 mod flat_templates;

@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use fearless_simd::Simd;
 
-use super::classify::{CHUNK, Chunk, DECIDED};
+use super::classify::{BLOCKS, CHUNK, Chunk, DECIDED};
 use super::emit::Boundaries;
 use super::lexeme::{comment_end, ordinary, string_end};
 use super::rules::{Rule, longest_match};
@@ -76,6 +76,12 @@ fn starts_comment_line(bytes: &[u8], at: usize) -> bool {
     matches!(bytes[at..], [b'#', ..] | [b'\n', b'#', ..] | [b'\r', b'\n', b'#', ..])
 }
 
+/// Whether it is a quote or `#`, with one branch where `matches!` would have three.
+#[inline(always)]
+fn opens_text(byte: u8) -> bool {
+    (byte | 5 == b'\'') & (byte != b'&')
+}
+
 /// A licence, or a file of comments, need not be classified.
 #[inline(always)]
 fn take_comment_lines<S: Simd>(simd: S, bytes: &[u8], cursor: &mut usize, raw: &mut RawTokens) {
@@ -109,12 +115,15 @@ impl Chunk {
         while let Some(hard) = self.next_hard(decided) {
             // Most hard tokens are strings without a prefix and comments. Their first byte tells
             // their kind, and the DFA would match no more than that byte.
-            let (start, kind, end) = match self.bytes[hard % CHUNK] {
-                b'"' | b'\'' => match string_end(simd, bytes, base + hard) {
-                    Some(end) => (hard, Kind::STRING, end),
-                    None => return (hard, Halt::Unusual),
+            let (start, end) = match self.bytes[hard % CHUNK] {
+                byte if opens_text(byte) => match self.short_text_end(hard, byte) {
+                    Some(end) => (hard, base + end),
+                    None if byte == b'#' => (hard, comment_end(simd, bytes, base + hard)),
+                    None => match string_end(simd, bytes, base + hard) {
+                        Some(end) => (hard, end),
+                        None => return (hard, Halt::Unusual),
+                    },
                 },
-                b'#' => (hard, Kind::COMMENT, comment_end(simd, bytes, base + hard)),
                 _ => {
                     let start = self.token_start(hard);
                     let (rule, end) = longest_match(bytes, base + start);
@@ -130,16 +139,33 @@ impl Chunk {
                     };
                     self.bytes[start % CHUNK] = DECIDED | kind as u8;
                     self.cut_before(end - base);
-                    (start, kind, end)
+                    (start, end)
                 }
             };
             decided = end - base;
             if decided > self.len {
-                return (start, Halt::Straddling(kind, end));
+                return (start, Halt::Straddling(self.kind_at(start), end));
             }
             self.link(start..decided);
         }
         (self.len, Halt::EndOfChunk)
+    }
+
+    /// The end of the string or comment that `opener` begins at `start`, if it is short and plain.
+    /// The next hard token cannot be found before this, and the masks tell it sooner than the text.
+    #[inline(always)]
+    fn short_text_end(&self, start: usize, opener: u8) -> Option<usize> {
+        let (block, after_start) = (start % CHUNK / BLOCK, !1 << (start % BLOCK));
+        let next = |stops: &[u64; BLOCKS + 1]| {
+            let (here, there) = (stops[block] & after_start, stops[block + 1]);
+            block * BLOCK + select_unpredictable(here != 0, first(here), BLOCK + first(there))
+        };
+        let (line_end, stop) = (next(&self.line_ends), next(&self.string_stops));
+        let byte_at = |offset: usize| self.bytes[offset % CHUNK];
+        // A third quote may follow the second.
+        let is_closed = (byte_at(stop) == opener) & (byte_at(stop + 1) != opener);
+        let end = select_unpredictable(opener == b'#', line_end, stop + 1);
+        (((opener == b'#') | is_closed) & (end < CHUNK.min((block + 2) * BLOCK))).then_some(end)
     }
 
     /// Marks all the tokens of the flat template that opens with `opening`, and returns its end.
