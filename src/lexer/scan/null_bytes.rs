@@ -3,13 +3,14 @@
 //! One is a fault even in a string or a comment, and comes before the tokens of its line. So the
 //! scan looks for them ahead, and pauses at the start of each such line.
 
-use fearless_simd::Simd;
+use fearless_simd::prelude::*;
+use fearless_simd::u8x64;
 
 use super::Scan;
 use crate::language::token::Kind;
 use crate::lexer::fault::{Cause, Fault};
 use crate::lexer::raw::{Entry, Marker, RawTokens};
-use crate::machine::vector::find;
+use crate::machine::vector::{BLOCK, any_of, find, load};
 use crate::source::end_of_line;
 use crate::source::window::Window;
 
@@ -18,7 +19,9 @@ impl<S: Simd> Scan<'_, S> {
     #[inline(always)]
     pub(super) fn look_for_nul(&mut self, from: usize) {
         let bytes = self.whole.bytes;
-        self.next_nul = Some(find(self.simd, bytes, from, [0])).filter(|&at| at < bytes.len());
+        let clean = if self.state.has_met_nul { 0 } else { clean_len(self.simd, &bytes[from..]) };
+        self.next_nul =
+            Some(find(self.simd, bytes, from + clean, [0])).filter(|&at| at < bytes.len());
         let end = self.next_nul.map_or(bytes.len(), |nul| {
             memchr::memrchr2(b'\n', b'\r', &bytes[from..nul]).map_or(from, |at| from + at + 1)
         });
@@ -44,6 +47,21 @@ impl<S: Simd> Scan<'_, S> {
         self.state.has_met_nul = true;
         self.look_for_nul(end_of_line(self.whole.bytes, nul));
     }
+}
+
+/// How many of the first `bytes` surely hold no NUL: nearly all, or none. This is the first time
+/// that they are read, and memory delivers them sooner when it is asked in several places at once.
+#[inline(always)]
+fn clean_len<S: Simd>(simd: S, bytes: &[u8]) -> usize {
+    const PLACES: usize = 6;
+    let part = bytes.len() / (PLACES * BLOCK) * BLOCK;
+    let mut least = u8x64::splat(simd, 1);
+    for at in (0..part).step_by(BLOCK) {
+        for place in 0..PLACES {
+            least = least.min(load(simd, bytes, place * part + at));
+        }
+    }
+    if any_of(least, [0]) == 0 { PLACES * part } else { 0 }
 }
 
 /// Spoils the strings and comments that hold a NUL.
