@@ -73,7 +73,7 @@ impl Entry {
 }
 
 /// The scan adds no more once there are this many entries.
-const FULL: usize = 1024;
+const FULL: usize = 4096;
 /// The most entries that the scan adds at one go.
 pub(crate) const MAX_APPENDED: usize = 4096;
 /// With room for vector stores and loads past the last entry.
@@ -86,7 +86,7 @@ pub(crate) struct Arrays {
     pub ends: [u32; CAPACITY],
 }
 
-/// One hand-off, small enough to stay in the L1 cache. Every line end is a NEWLINE here.
+/// One hand-off, small enough to stay in the cache. Every line end is a NEWLINE here.
 pub(crate) struct RawTokens {
     pub arrays: Arrays,
     len: usize,
@@ -153,6 +153,12 @@ impl RawTokens {
     #[inline]
     pub fn span(&self, index: usize) -> Range<usize> {
         self.arrays.starts[index] as usize..self.arrays.ends[index] as usize
+    }
+
+    /// The span between an entry and the one before it.
+    #[inline(always)]
+    pub fn gap_before(&self, index: usize) -> Range<usize> {
+        self.arrays.ends[index - 1] as usize..self.arrays.starts[index] as usize
     }
 
     /// The index, from `from` on, of the line end that starts at `offset`.

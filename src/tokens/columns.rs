@@ -15,7 +15,7 @@ use crate::machine::memory::OutOfMemory;
 /// The most tokens that [`Columns::append`] copies at a time.
 pub(crate) const STRIDE: usize = 32;
 /// The most copies that [`Columns::push_repeated`] makes.
-pub(crate) const MAX_REPEATS: usize = 8;
+pub(crate) const MAX_REPEATS: usize = 4;
 /// Room for this many tokens is taken for granted, as any small allocation is.
 const SMALL: usize = 32 << 10;
 /// Room for this many comes straight from the system, and costs nothing until it is touched.

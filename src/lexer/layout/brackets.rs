@@ -3,10 +3,12 @@
 use std::hint::select_unpredictable;
 use std::ops::Range;
 
+use fearless_simd::{Simd, u8x64};
+
 use crate::language::error::{Error, ErrorKind};
-use crate::language::token::{CLOSERS, Kind, closer_of};
+use crate::language::token::{CLOSERS, Kind, OPENERS, closer_of};
 use crate::lexer::raw::RawTokens;
-use crate::machine::vector::Bits;
+use crate::machine::vector::{BLOCK, Bits, any_of, between_toggles, spread_down};
 use crate::source::window::Window;
 use crate::source::{Anchor, Place, Source};
 
@@ -16,19 +18,21 @@ const MAX_DEPTH: usize = 200;
 const PINNED: u32 = u32::MAX;
 
 /// Slot `depth` describes the innermost bracket. Slot 0 is no bracket: it takes the writes that
-/// [`Self::follow`] makes for a closer. The slots above the innermost keep what they last held.
+/// [`Self::push_and_pop`] makes for a closer. The slots above the innermost keep what they last held.
 #[derive(Clone)]
 pub(super) struct Brackets {
     depth: usize,
     closers: [u8; MAX_DEPTH + 1],
     offsets: [u32; MAX_DEPTH + 1],
     pinned: Vec<Place>,
+    /// Only then does [`Self::opener_at`] read the slots above the innermost.
+    has_passed_misfit: bool,
 }
 
 /// The outcome of [`Brackets::follow`], as bits for the tokens of a group.
 pub(super) struct Followed {
-    /// The brackets that enter or leave depth 0.
-    pub outermost: u64,
+    /// After an opener, up to its closer.
+    pub nested: u64,
     /// The bracket that could not be followed, if any.
     pub misfit: u64,
 }
@@ -36,7 +40,13 @@ pub(super) struct Followed {
 impl Default for Brackets {
     #[inline]
     fn default() -> Self {
-        Self { depth: 0, closers: [0; _], offsets: [0; _], pinned: Vec::new() }
+        Self {
+            depth: 0,
+            closers: [0; _],
+            offsets: [0; _],
+            pinned: Vec::new(),
+            has_passed_misfit: false,
+        }
     }
 }
 
@@ -55,34 +65,59 @@ impl Brackets {
         self.depth = 0;
     }
 
-    /// Pushes and pops the brackets of the group at `base`, up to the first that does not fit.
+    /// Follows the brackets among the `wanted` tokens of the group at `base`, whose `codes` these
+    /// are, up to the first that does not fit.
+    #[inline(always)]
+    pub fn follow<S: Simd>(
+        &mut self,
+        codes: u8x64<S>,
+        wanted: u64,
+        raw: &RawTokens,
+        base: usize,
+    ) -> Followed {
+        let (openers, closers) = (any_of(codes, OPENERS) & wanted, any_of(codes, CLOSERS) & wanted);
+        let was_nested = if self.any_open() { u64::MAX } else { 0 };
+        let may_skip_pairs = self.depth < MAX_DEPTH - BLOCK && !self.has_passed_misfit;
+        let in_pairs = if may_skip_pairs { in_innermost_pairs(codes, openers, closers) } else { 0 };
+        let others = (openers | closers) & !(in_pairs | in_pairs >> 1);
+        let (outermost, misfit) = self.push_and_pop(raw, base, others, openers);
+        Followed { nested: between_toggles(outermost << 1) ^ was_nested | in_pairs, misfit }
+    }
+
+    /// Returns the `brackets` that enter or leave depth 0, and the one that does not fit, if any.
     /// Openers and closers take the same path, since no predictor can tell which comes next.
     #[inline(always)]
-    pub fn follow(&mut self, raw: &RawTokens, base: usize, openers: u64, closers: u64) -> Followed {
+    fn push_and_pop(
+        &mut self,
+        raw: &RawTokens,
+        base: usize,
+        brackets: u64,
+        openers: u64,
+    ) -> (u64, u64) {
         let (kinds, starts) =
-            (&raw.arrays.codes[base..base + 64], &raw.arrays.starts[base..base + 64]);
-        let mut followed = Followed { outermost: 0, misfit: 0 };
-        let mut depth = self.depth.min(MAX_DEPTH);
-        for index in Bits(openers | closers) {
+            (&raw.arrays.codes[base..base + BLOCK], &raw.arrays.starts[base..base + BLOCK]);
+        let (mut depth, mut outermost, mut misfit) = (self.depth.min(MAX_DEPTH), 0, 0);
+        for index in Bits(brackets) {
             let (kind, opens) = (kinds[index], openers >> index & 1 == 1);
             let next = select_unpredictable(opens, depth + 1, depth.wrapping_sub(1));
             let expected = select_unpredictable(opens, kind, self.closers[depth]);
             if kind != expected || next > MAX_DEPTH {
-                followed.misfit = 1 << index;
+                misfit = 1 << index;
                 break;
             }
             let slot = select_unpredictable(opens, next, 0);
             (self.closers[slot], self.offsets[slot]) = (closer_of(kind), starts[index]);
-            followed.outermost |= u64::from(depth + next == 1) << index;
+            outermost |= u64::from(depth + next == 1) << index;
             depth = next;
         }
         self.depth = depth;
-        followed
+        (outermost, misfit)
     }
 
     /// Lets the closer at which [`Self::follow`] stopped pass, as the `tokenize` module does.
     pub fn close_any(&mut self) {
         self.depth = self.depth.saturating_sub(1);
+        self.has_passed_misfit = true;
     }
 
     /// The error for the bracket at which [`Self::follow`] stopped.
@@ -139,4 +174,26 @@ impl Brackets {
         let index = CLOSERS.iter().position(|&closer| closer == self.closers[self.depth]);
         ['(', '[', '{'][index.unwrap_or_default()]
     }
+}
+
+/// The tokens after an opener and up to its closer, where no bracket lies between the two. Most
+/// brackets are in such pairs, which need no stack.
+///
+/// ```text
+/// token          f  (  a  [  0  ]  ,  (  b  ]  )
+/// openers        .  1  .  1  .  .  .  1  .  .  .
+/// next(openers)  .  .  .  1  .  1  .  .  .  1  .    the next bracket after each
+/// ends           .  .  .  .  .  1  .  .  .  .  .    those that close the same shape
+/// result         .  .  .  .  1  1  .  .  .  .  .
+/// ```
+#[inline(always)]
+fn in_innermost_pairs<S: Simd>(codes: u8x64<S>, openers: u64, closers: u64) -> u64 {
+    let between = !(openers | closers);
+    let next = |from: u64| between.wrapping_add(from << 1);
+    let mut ends = closers & next(openers);
+    for opener in [OPENERS[0], OPENERS[1]] {
+        let shape = any_of(codes, [opener, closer_of(opener)]);
+        ends &= !(next(openers & shape) ^ shape);
+    }
+    spread_down(ends, between)
 }

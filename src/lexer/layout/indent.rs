@@ -61,6 +61,12 @@ impl Indents {
         self.unusual.last().copied().unwrap_or(Width::of_spaces(self.usual.ilog2() as usize))
     }
 
+    /// The spaces of the current level, or more than any line has if that level is unusual.
+    #[inline(always)]
+    pub fn spaces(&self) -> usize {
+        if self.unusual.is_empty() { (self.usual | 1).ilog2() as usize } else { usize::MAX }
+    }
+
     /// A shortcut through [`Self::move_to`] with no branch on which way the line goes. Returns
     /// whether it indents and how many tokens that takes, unless something is unusual or faulty.
     #[inline(always)]

@@ -7,6 +7,7 @@ mod diagnosis;
 mod ending;
 mod group;
 pub(crate) mod indent;
+mod lines;
 mod markers;
 mod templates;
 mod trivia;
@@ -19,6 +20,7 @@ use fearless_simd::Simd;
 use self::brackets::Brackets;
 use self::ending::Unfinished;
 use self::indent::{Indents, Width};
+use self::lines::Waiting;
 use self::templates::{MAX_FIELDS, Templates};
 pub(crate) use self::unclosed::{Plan, Unclosed};
 use super::raw::{Arrays, RawTokens};
@@ -57,6 +59,7 @@ struct Pass<'a> {
     out: &'a mut Output,
     /// The raw tokens before this one have been dealt with.
     copied: usize,
+    waiting: Waiting,
     /// Whether the width of each line's indentation is just its length.
     widths_are_lengths: bool,
 }
@@ -179,7 +182,8 @@ impl Layout {
     ) -> Result<(), Stopped> {
         let widths_are_lengths = !raw.has_tabs() && self.begins_plainly(window, raw);
         let first_new = out.tokens.len();
-        let mut pass = Pass { window, raw, out, copied: 0, widths_are_lengths };
+        let mut pass =
+            Pass { window, raw, out, copied: 0, waiting: Waiting::NONE, widths_are_lengths };
         let outcome = self.lay_out_groups(simd, &mut pass);
         raw.clear();
         if !window.dialect.keeps_trivia() {
@@ -202,7 +206,14 @@ impl Layout {
             let stop = self.next_stop().and_then(|offset| pass.raw.line_end_at(offset, base));
             let end = stop.unwrap_or(pass.raw.len());
             while base < end {
-                base += self.lay_out_group(simd, pass, base..end)?;
+                let (taken, is_interrupted) = self.lay_out_group(simd, pass, base..end)?;
+                base += taken;
+                if is_interrupted || base == end || !pass.waiting.has_room() {
+                    self.settle_lines(pass)?;
+                }
+                if is_interrupted {
+                    self.interrupt(pass, base - 1)?;
+                }
             }
             pass.copy_up_to(base);
             if stop.is_none() {
