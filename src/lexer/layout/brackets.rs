@@ -17,16 +17,26 @@ const MAX_DEPTH: usize = 200;
 /// In `offsets`, for an opener whose text has been dropped.
 const PINNED: u32 = u32::MAX;
 
-/// Slot `depth` describes the innermost bracket. Slot 0 is no bracket: it takes the writes that
-/// [`Self::push_and_pop`] makes for a closer. The slots above the innermost keep what they last held.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(super) struct Brackets {
     depth: usize,
-    closers: [u8; MAX_DEPTH + 1],
-    offsets: [u32; MAX_DEPTH + 1],
+    /// `None` until a bracket needs one, which spares a short source the clearing of them.
+    slots: Option<Slots>,
     pinned: Vec<Place>,
     /// Only then does [`Self::opener_at`] read the slots above the innermost.
     has_passed_misfit: bool,
+}
+
+/// Slot `depth` describes the innermost bracket. Slot 0 is no bracket: it takes the writes that
+/// [`Brackets::push_and_pop`] makes for a closer. The slots above the innermost keep what they last held.
+#[derive(Clone)]
+struct Slots {
+    closers: [u8; MAX_DEPTH + 1],
+    offsets: [u32; MAX_DEPTH + 1],
+}
+
+impl Slots {
+    const EMPTY: Self = Self { closers: [0; _], offsets: [0; _] };
 }
 
 /// The outcome of [`Brackets::follow`], as bits for the tokens of a group.
@@ -37,19 +47,6 @@ pub(super) struct Followed {
     pub misfit: u64,
 }
 
-impl Default for Brackets {
-    #[inline]
-    fn default() -> Self {
-        Self {
-            depth: 0,
-            closers: [0; _],
-            offsets: [0; _],
-            pinned: Vec::new(),
-            has_passed_misfit: false,
-        }
-    }
-}
-
 impl Brackets {
     #[inline]
     pub fn any_open(&self) -> bool {
@@ -58,7 +55,7 @@ impl Brackets {
 
     /// Where the open brackets are, outermost first.
     pub fn offsets(&self) -> &[u32] {
-        &self.offsets[1..=self.depth]
+        &self.slots().offsets[1..=self.depth]
     }
 
     pub fn clear(&mut self) {
@@ -77,9 +74,15 @@ impl Brackets {
     ) -> Followed {
         let (openers, closers) = (any_of(codes, OPENERS) & wanted, any_of(codes, CLOSERS) & wanted);
         let was_nested = if self.any_open() { u64::MAX } else { 0 };
+        if openers | closers == 0 {
+            return Followed { nested: was_nested, misfit: 0 };
+        }
         let may_skip_pairs = self.depth < MAX_DEPTH - BLOCK && !self.has_passed_misfit;
         let in_pairs = if may_skip_pairs { in_innermost_pairs(codes, openers, closers) } else { 0 };
         let others = (openers | closers) & !(in_pairs | in_pairs >> 1);
+        if others == 0 {
+            return Followed { nested: was_nested | in_pairs, misfit: 0 };
+        }
         let (outermost, misfit) = self.push_and_pop(raw, base, others, openers);
         Followed { nested: between_toggles(outermost << 1) ^ was_nested | in_pairs, misfit }
     }
@@ -97,16 +100,17 @@ impl Brackets {
         let (kinds, starts) =
             (&raw.arrays.codes[base..base + BLOCK], &raw.arrays.starts[base..base + BLOCK]);
         let (mut depth, mut outermost, mut misfit) = (self.depth.min(MAX_DEPTH), 0, 0);
+        let slots = self.slots.get_or_insert(Slots::EMPTY);
         for index in Bits(brackets) {
             let (kind, opens) = (kinds[index], openers >> index & 1 == 1);
             let next = select_unpredictable(opens, depth + 1, depth.wrapping_sub(1));
-            let expected = select_unpredictable(opens, kind, self.closers[depth]);
+            let expected = select_unpredictable(opens, kind, slots.closers[depth]);
             if kind != expected || next > MAX_DEPTH {
                 misfit = 1 << index;
                 break;
             }
             let slot = select_unpredictable(opens, next, 0);
-            (self.closers[slot], self.offsets[slot]) = (closer_of(kind), starts[index]);
+            (slots.closers[slot], slots.offsets[slot]) = (closer_of(kind), starts[index]);
             outermost |= u64::from(depth + next == 1) << index;
             depth = next;
         }
@@ -156,22 +160,28 @@ impl Brackets {
         let last = MAX_DEPTH.min(self.depth + beyond);
         self.pinned.resize(self.pinned.len().max(last + 1), Place::default());
         for slot in 1..=last {
-            match source.rebase(self.anchor(slot), cut) {
-                Anchor::Live(offset) => self.offsets[slot] = offset as u32,
-                Anchor::Pinned(place) => (self.offsets[slot], self.pinned[slot]) = (PINNED, place),
+            let anchor = source.rebase(self.anchor(slot), cut);
+            let offsets = &mut self.slots.get_or_insert(Slots::EMPTY).offsets;
+            match anchor {
+                Anchor::Live(offset) => offsets[slot] = offset as u32,
+                Anchor::Pinned(place) => (offsets[slot], self.pinned[slot]) = (PINNED, place),
             }
         }
     }
 
+    fn slots(&self) -> &Slots {
+        self.slots.as_ref().unwrap_or(&Slots::EMPTY)
+    }
+
     fn anchor(&self, slot: usize) -> Anchor {
-        match self.offsets[slot] {
+        match self.slots().offsets[slot] {
             PINNED => Anchor::Pinned(self.pinned[slot]),
             offset => Anchor::Live(offset as usize),
         }
     }
 
     fn innermost(&self) -> char {
-        let index = CLOSERS.iter().position(|&closer| closer == self.closers[self.depth]);
+        let index = CLOSERS.iter().position(|&closer| closer == self.slots().closers[self.depth]);
         ['(', '[', '{'][index.unwrap_or_default()]
     }
 }
