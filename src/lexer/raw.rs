@@ -90,6 +90,8 @@ pub(crate) struct Arrays {
 pub(crate) struct RawTokens {
     pub arrays: Arrays,
     len: usize,
+    /// Where in the window the scan for these entries began.
+    from: usize,
     has_tabs: bool,
     /// One for each marker of a fault, and of a doubt.
     faults: VecDeque<Fault>,
@@ -100,6 +102,7 @@ impl RawTokens {
     pub const EMPTY: Self = Self {
         arrays: Arrays { codes: [0; _], starts: [0; _], ends: [0; _] },
         len: 0,
+        from: 0,
         has_tabs: false,
         faults: VecDeque::new(),
         doubts: VecDeque::new(),
@@ -122,12 +125,23 @@ impl RawTokens {
     }
 
     #[inline]
-    pub fn clear(&mut self) {
-        (self.len, self.has_tabs) = (0, false);
+    pub fn from(&self) -> usize {
+        self.from
+    }
+
+    /// Empties it for a scan that goes on at `from`.
+    #[inline(always)]
+    pub fn restart(&mut self, from: usize) {
+        (self.len, self.from, self.has_tabs) = (0, from, false);
         if self.faults.len() | self.doubts.len() != 0 {
-            self.faults.clear();
-            self.doubts.clear();
+            self.forget_findings();
         }
+    }
+
+    #[cold]
+    fn forget_findings(&mut self) {
+        self.faults.clear();
+        self.doubts.clear();
     }
 
     /// Whether the blanks between the entries may hold a tab or a form feed.

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use fearless_simd::prelude::*;
-use fearless_simd::{u8x16, u8x64};
+use fearless_simd::{u8x16, u8x64, u64x2};
 
 /// How the scan runs. Every level gives the same tokens, and the best is the default, so only
 /// benchmarks and tests need to choose.
@@ -77,9 +77,32 @@ pub(crate) fn load_padded<S: Simd>(simd: S, bytes: &[u8], at: usize) -> u8x64<S>
     if let Some(block) = bytes.get(at..at + BLOCK) {
         return u8x64::from_slice(simd, block);
     }
-    let mut block = [0; BLOCK];
-    block[..bytes.len() - at].copy_from_slice(&bytes[at..]);
-    u8x64::from_slice(simd, &block)
+    load_short(simd, &bytes[at..], 0)
+}
+
+/// Loads fewer bytes than a block has, and `padding` after them.
+///
+/// A copy would be simpler, but a load of what has just been stored in other pieces must wait.
+#[inline(always)]
+pub(crate) fn load_short<S: Simd>(simd: S, bytes: &[u8], padding: u8) -> u8x64<S> {
+    const LANE: usize = 16;
+    let (len, lanes) = (bytes.len(), u8x64::from_fn(simd, |index| index as u8));
+    let block = if let Some(last) = len.checked_sub(LANE) {
+        // Each lane is loaded from no later than the last 16 bytes, and then shifted into place.
+        let lane = |index: usize| u8x16::from_slice(simd, &bytes[last.min(index * LANE)..][..LANE]);
+        let loaded = lane(0).combine(lane(1)).combine(lane(2).combine(lane(3)));
+        loaded.swizzle_dyn_within_blocks(
+            (lanes - (lanes & 0xF0).min(u8x64::splat(simd, last as u8))) & 0x0F,
+        )
+    } else {
+        let word = |bytes: &[u8]| u64::from_le_bytes(bytes.try_into().unwrap_or_default());
+        let halves = match len.checked_sub(8) {
+            Some(last) => [word(&bytes[..8]), word(&bytes[last..]) >> 8 >> (8 * (7 - last))],
+            None => [bytes.iter().rev().fold(0, |word, &byte| word << 8 | u64::from(byte)), 0],
+        };
+        u8x64::block_splat(u64x2::from_slice(simd, &halves.map(u64::to_le)).to_bytes())
+    };
+    lanes.cast_signed().simd_lt(len as i8).select(block, u8x64::splat(simd, padding))
 }
 
 /// The mask of the bytes that equal one of `needles`.

@@ -185,14 +185,16 @@ impl Rows {
 /// On a short line, two library searches would each cost more than this.
 #[inline]
 fn is_ascii_without_cr(line: &[u8]) -> bool {
-    let is_plain =
-        |bytes: &[u8]| bytes.iter().fold(true, |all, &it| all & it.is_ascii() & (it != b'\r'));
-    match line.last_chunk::<16>() {
-        Some(last) => {
-            line.as_chunks::<16>().0.iter().fold(is_plain(last), |all, it| all & is_plain(it))
-        }
-        None => is_plain(line),
-    }
+    const ONES: u64 = u64::MAX / 0xFF;
+    // Subtracting 1 sets the top bit of a byte that was a CR, and is 0 after the XOR.
+    let suspects = |bytes: &[u8; 8]| {
+        let word = u64::from_ne_bytes(*bytes);
+        word | (word ^ (ONES * u64::from(b'\r'))).wrapping_sub(ONES)
+    };
+    let Some(last) = line.last_chunk() else {
+        return line.iter().all(|&byte| byte.is_ascii() && byte != b'\r');
+    };
+    line.as_chunks().0.iter().fold(suspects(last), |all, it| all | suspects(it)) & ONES << 7 == 0
 }
 
 /// The last bytes of the line ends in `block`, which lies at `at` in `text`.

@@ -14,7 +14,10 @@ use crate::source::window::Window;
 use crate::tokens::columns::STRIDE;
 use crate::tokens::output::{Output, Stopped};
 
-const CAPACITY: usize = 256;
+/// Few enough to be cleared for each line of a stream.
+const CAPACITY: usize = 128;
+/// How many are added at one go, which is enough for most groups.
+const TURN: usize = 12;
 
 /// The raw tokens that begin a logical line and wait for their INDENT or DEDENTs. Each follows a
 /// line end.
@@ -28,13 +31,12 @@ impl Waiting {
 
     #[inline(always)]
     pub fn has_room(&self) -> bool {
-        self.len <= CAPACITY - 2 * BLOCK
+        self.len <= CAPACITY - BLOCK.next_multiple_of(TURN)
     }
 
-    /// Adds tokens of the group at `base`. One turn is enough for most.
+    /// Adds tokens of the group at `base`.
     #[inline(always)]
     pub fn add(&mut self, base: usize, mut tokens: u64) {
-        const TURN: usize = 12;
         let mut at = self.len;
         self.len += tokens.count_ones() as usize;
         while at < self.len {

@@ -146,6 +146,7 @@ impl Layout {
             if raw.len() > 0 {
                 make_room(window, raw.len(), scanned, out)?;
                 outlined!(simd, self.lay_out(simd, window, raw, out))?;
+                raw.restart(scanned);
             }
             if is_at_end {
                 break;
@@ -171,7 +172,6 @@ impl Layout {
         Ok(())
     }
 
-    /// Lays out and empties `raw`.
     #[inline(always)]
     fn lay_out<S: Simd>(
         &mut self,
@@ -185,7 +185,6 @@ impl Layout {
         let mut pass =
             Pass { window, raw, out, copied: 0, waiting: Waiting::NONE, widths_are_lengths };
         let outcome = self.lay_out_groups(simd, &mut pass);
-        raw.clear();
         if !window.dialect.keeps_trivia() {
             trivia::drop_trivia(&mut out.tokens, first_new);
         }
@@ -195,7 +194,10 @@ impl Layout {
     /// The first line's indentation may have come with an earlier hand-off.
     #[inline(always)]
     fn begins_plainly(&self, window: &Window, raw: &RawTokens) -> bool {
-        let blanks = window.bytes.get(self.line_start..raw.span(0).start).unwrap_or_default();
+        let blanks = window
+            .bytes
+            .get(self.line_start..raw.span(0).start.min(raw.from()))
+            .unwrap_or_default();
         self.line_has_code || self.width_at_join.is_none() && blanks.iter().all(|&it| it == b' ')
     }
 

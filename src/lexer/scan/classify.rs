@@ -9,7 +9,7 @@ use fearless_simd::u8x64;
 use super::classes::{Class, PLANES, Planes, operator};
 use crate::language::token::Kind;
 use crate::lexer::raw::MAX_APPENDED;
-use crate::machine::vector::{BLOCK, load};
+use crate::machine::vector::{BLOCK, load, load_short};
 
 /// One `u64` can say which of this many blocks hold a hard token.
 pub(super) const BLOCKS: usize = 64;
@@ -21,11 +21,12 @@ const _: () = assert!(CHUNK <= MAX_APPENDED, "each byte may be a token");
 pub(super) const DECIDED: u8 = 0x80;
 
 /// The kind of a token by its first byte in [`Chunk::bytes`].
-pub(super) static KIND_BY_FIRST_BYTE: [u8; 128] = {
+pub(super) static KIND_BY_FIRST_BYTE: [u8; 256] = {
     let mut kinds = [0; _];
     let mut byte = 0;
     while byte < kinds.len() {
         kinds[byte] = match byte as u8 {
+            decided @ DECIDED.. => decided - DECIDED,
             b'0'..=b'9' => Kind::NUMBER as u8,
             b'\n' | b'\r' => Kind::NEWLINE as u8,
             b'"' | b'\'' => Kind::STRING as u8,
@@ -91,9 +92,8 @@ impl Chunk {
             self.set_block(simd, index, load(simd, block, 0));
         }
         if !rest.is_empty() {
-            let mut block = [b' '; BLOCK];
-            block[..rest.len()].copy_from_slice(rest);
-            self.set_block(simd, whole_blocks.len(), load(simd, &block, 0));
+            let padded = load_short(simd, rest, b' ');
+            self.set_block(simd, whole_blocks.len(), padded);
         }
         let blocks = len.div_ceil(BLOCK).min(BLOCKS);
         self.set_planes(blocks + 1, Planes::SPACES);
@@ -103,15 +103,6 @@ impl Chunk {
             self.hard[BLOCKS - 1] |= self.solid[BLOCKS - 1] & LAST_BYTE;
             self.hard_blocks |= self.hard[BLOCKS - 1] & LAST_BYTE;
         }
-    }
-
-    /// The kind of the token that starts at `offset`.
-    #[inline(always)]
-    pub fn kind_at(&self, offset: usize) -> Kind {
-        let byte = self.bytes[offset % CHUNK];
-        Kind::from_code(
-            byte.checked_sub(DECIDED).unwrap_or_else(|| KIND_BY_FIRST_BYTE[usize::from(byte)]),
-        )
     }
 
     #[inline(always)]

@@ -9,7 +9,7 @@ use super::classify::{BLOCKS, Chunk, DECIDED, KIND_BY_FIRST_BYTE};
 use crate::lexer::raw::{Arrays, RawTokens};
 use crate::machine::offsets::{can_compress, write_offsets};
 use crate::machine::ranks::{RANKS, set_bits};
-use crate::machine::vector::{BLOCK, ByteVector, below, load, look_up};
+use crate::machine::vector::{BLOCK, ByteVector, below, first, load, look_up};
 
 /// The tokens of a block that are written at one go: [`RANKS`] of them, or all if one instruction
 /// can pack them.
@@ -64,17 +64,25 @@ impl Boundaries {
         range: Range<usize>,
         raw: &mut RawTokens,
     ) {
+        let blocks = range.start / BLOCK..range.end.div_ceil(BLOCK).min(BLOCKS);
         let (steps, len) = self.find::<S>(chunk, range, raw.len());
         if can_compress::<S>() {
             self.write_by_packing(simd, chunk, steps, &mut raw.arrays);
+        } else if blocks.len() <= 2 {
+            self.write_one_by_one(chunk, blocks, &mut raw.arrays);
         } else {
             self.find_indices(simd, steps);
             self.write_by_indices(simd, chunk, steps, &mut raw.arrays);
             let (from, codes) = (raw.len(), &mut raw.arrays.codes);
             for codes in &mut codes[from..].as_chunks_mut::<32>().0[..(len - from).div_ceil(32)] {
                 let bytes = u8x32::from_slice(simd, codes);
-                look_up_by_rows(simd, &KIND_BY_FIRST_BYTE, bytes, bytes - DECIDED)
-                    .store_slice(codes);
+                look_up_by_rows(
+                    simd,
+                    &KIND_BY_FIRST_BYTE[..DECIDED.into()],
+                    bytes,
+                    bytes - DECIDED,
+                )
+                .store_slice(codes);
             }
         }
         raw.extend_to(len);
@@ -124,6 +132,27 @@ impl Boundaries {
             let undecided = low.concat_swizzle_dyn(high, bytes & !DECIDED);
             let kinds = bytes.simd_ge(DECIDED).select(bytes - DECIDED, undecided);
             kinds.store_slice(&mut out.codes[started..started + BLOCK]);
+        }
+    }
+
+    /// For a single line, this is done before the vectors would have their first result.
+    #[inline(always)]
+    fn write_one_by_one(&self, chunk: &Chunk, blocks: Range<usize>, out: &mut Arrays) {
+        for block in blocks {
+            let [mut firsts, mut lasts] = self.masks[block].map(u64::from_le_bytes);
+            let [started, ended] = self.before[block].map(|it| it as usize);
+            let (base, bytes) =
+                (chunk.start + block * BLOCK, &chunk.bytes[block * BLOCK..][..BLOCK]);
+            let (codes, starts) =
+                (&mut out.codes[started..][..BLOCK], &mut out.starts[started..][..BLOCK]);
+            let ends = &mut out.ends[ended..][..BLOCK];
+            // If one mask runs out first, it gives an entry of rubbish, as a vector would.
+            for slot in 0..firsts.count_ones().max(lasts.count_ones()) as usize {
+                codes[slot] = KIND_BY_FIRST_BYTE[usize::from(bytes[first(firsts) % BLOCK])];
+                starts[slot] = (base + first(firsts)) as u32;
+                ends[slot] = (base + first(lasts) + 1) as u32;
+                (firsts, lasts) = (firsts & firsts.wrapping_sub(1), lasts & lasts.wrapping_sub(1));
+            }
         }
     }
 

@@ -120,7 +120,7 @@ impl<'a, S: Simd> Scan<'a, S> {
         whole: &'a Window<'a>,
         takes_shortcut: bool,
     ) -> Self {
-        scratch.raw.clear();
+        scratch.raw.restart(state.cursor);
         let from = state.cursor.min(whole.bytes.len());
         let mut scan =
             Self { simd, state, scratch, takes_shortcut, whole, window: *whole, next_nul: None };
@@ -231,7 +231,7 @@ impl<'a, S: Simd> Scan<'a, S> {
         self.state.final_join
     }
 
-    /// The tokens since the last call, which the caller must clear.
+    /// The tokens since the last call, which the caller must restart.
     #[inline(always)]
     pub fn hand_over(&mut self) -> &mut RawTokens {
         if self.state.has_met_nul {

@@ -3,6 +3,8 @@
 //! One is a fault even in a string or a comment, and comes before the tokens of its line. So the
 //! scan looks for them ahead, and pauses at the start of each such line.
 
+use std::ops::Range;
+
 use fearless_simd::prelude::*;
 use fearless_simd::u8x64;
 
@@ -19,12 +21,18 @@ impl<S: Simd> Scan<'_, S> {
     #[inline(always)]
     pub(super) fn look_for_nul(&mut self, from: usize) {
         let bytes = self.whole.bytes;
-        let clean = if self.state.has_met_nul { 0 } else { clean_len(self.simd, &bytes[from..]) };
+        let is_short = bytes.len() - from < 1024;
+        let clean = if is_short || self.state.has_met_nul {
+            0
+        } else {
+            clean_len(self.simd, &bytes[from..])
+        };
         self.next_nul =
             Some(find(self.simd, bytes, from + clean, [0])).filter(|&at| at < bytes.len());
-        let end = self.next_nul.map_or(bytes.len(), |nul| {
-            memchr::memrchr2(b'\n', b'\r', &bytes[from..nul]).map_or(from, |at| from + at + 1)
-        });
+        let end = match self.next_nul {
+            Some(nul) => start_of_line(bytes, from..nul),
+            None => bytes.len(),
+        };
         self.window.bytes = &bytes[..end];
         self.scratch.shortcut.reset();
         if self.state.cursor < end {
@@ -47,6 +55,12 @@ impl<S: Simd> Scan<'_, S> {
         self.state.has_met_nul = true;
         self.look_for_nul(end_of_line(self.whole.bytes, nul));
     }
+}
+
+/// Of the line that `span` ends in, but not before `span`.
+#[cold]
+fn start_of_line(bytes: &[u8], span: Range<usize>) -> usize {
+    span.start + memchr::memrchr2(b'\n', b'\r', &bytes[span]).map_or(0, |at| at + 1)
 }
 
 /// How many of the first `bytes` surely hold no NUL: nearly all, or none. This is the first time

@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use fearless_simd::Simd;
 
-use super::classify::{BLOCKS, CHUNK, Chunk, DECIDED};
+use super::classify::{BLOCKS, CHUNK, Chunk, DECIDED, KIND_BY_FIRST_BYTE};
 use super::emit::Boundaries;
 use super::lexeme::{comment_end, ordinary, string_end};
 use super::rules::{Rule, longest_match};
@@ -144,7 +144,8 @@ impl Chunk {
             };
             decided = end - base;
             if decided > self.len {
-                return (start, Halt::Straddling(self.kind_at(start), end));
+                let code = KIND_BY_FIRST_BYTE[usize::from(self.bytes[start % CHUNK])];
+                return (start, Halt::Straddling(Kind::from_code(code), end));
             }
             self.link(start..decided);
         }
