@@ -10,7 +10,7 @@ use crate::tree::schema::{Field, NodeKind};
 use crate::tree::views::{Comprehension, ExceptHandler, ImportFrom, View};
 
 /// CPython's limit. The body of a generator or a coroutine is one itself.
-const MAX_BLOCKS: usize = 21;
+pub(super) const MAX_BLOCKS: usize = 21;
 
 impl<'t> Validator<'t> {
     /// `inner` is the context inside the node's own scope.

@@ -2,6 +2,7 @@
 //!
 //! The tests here are cheap and err on one side. They only spare the real checks their work.
 
+use super::flow::MAX_BLOCKS;
 use crate::language::keyword::Word;
 use crate::language::token::Kind;
 use crate::tree::Tree;
@@ -22,8 +23,9 @@ const CHECKED: &[NodeKind] = &[
     Return, Break, Continue, Yield, YieldFrom, Await, Import, ImportFrom, Global, Nonlocal,
     NamedExpr, Starred, Tuple, List, Call, Match, Assert, Compare, Subscript,
 ];
-/// Those that matter only if names do.
-const NAMING: &[NodeKind] = &[Name, Attribute, Keyword, MatchAs, MatchStar, MatchMapping];
+/// Those that matter only if names do, and only if any name may be `__debug__`.
+const NAMING: &[NodeKind] = &[Name, MatchAs, MatchStar, MatchMapping];
+const NAMING_DEBUG: &[NodeKind] = &[Attribute, Keyword];
 
 const fn with(mut table: [bool; 256], mut kinds: &[NodeKind]) -> [bool; 256] {
     while let [kind, rest @ ..] = kinds {
@@ -35,9 +37,10 @@ const fn with(mut table: [bool; 256], mut kinds: &[NodeKind]) -> [bool; 256] {
 pub(super) static IS_FRAMING: [bool; 256] = with([false; _], FRAMING);
 static MATTERS: [bool; 256] = with(IS_FRAMING, CHECKED);
 static MATTERS_WITH_NAMES: [bool; 256] = with(MATTERS, NAMING);
+static MATTERS_WITH_DEBUG: [bool; 256] = with(MATTERS_WITH_NAMES, NAMING_DEBUG);
 
 /// A set of names that may also hold others. It tells no two apart that NFKC or mangling could join.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(super) struct Sketch(u128);
 
 impl Sketch {
@@ -71,9 +74,13 @@ pub(super) struct Suspects<'t> {
 
 impl Suspects<'_> {
     /// Their indices, in order.
+    #[inline(never)]
     pub fn find(&self) -> Vec<u32> {
-        let has_names = self.wanted.meets(Sketch::ALL);
-        let matters = if has_names { &MATTERS_WITH_NAMES } else { &MATTERS };
+        let matters = match self.wanted {
+            Sketch::EMPTY => &MATTERS,
+            Sketch::ALL => &MATTERS_WITH_DEBUG,
+            _ => &MATTERS_WITH_NAMES,
+        };
         let (mut suspects, mut picked) = (Vec::<u32>::new(), [0; 256]);
         for (base, chunk) in (0..).step_by(picked.len()).zip(self.tree.records.chunks(picked.len()))
         {
@@ -83,16 +90,18 @@ impl Suspects<'_> {
                 picked[count % picked.len()] = offset as u8;
                 count += usize::from(matters[usize::from(record.tag)]);
             }
-            let mut kept = 0;
-            for at in 0..count {
-                picked[kept % picked.len()] = picked[at];
-                kept += usize::from(!self.is_plain(base + usize::from(picked[at])));
+            let mut kept = retain(&mut picked, count, |offset| !self.is_plain(base + offset));
+            if self.wanted != Sketch::EMPTY {
+                kept = retain(&mut picked, kept, |offset| self.may_be_wanted(base + offset));
             }
             for index in picked[..kept].iter().map(|&offset| base + usize::from(offset)) {
                 let record = &self.tree.records[index];
+                if record.is(FunctionDef) | record.is(AsyncFunctionDef) {
+                    self.clear_plain_body(index, &mut suspects);
+                }
                 let holds_one = suspects.last().is_some_and(|&it| it + record.size > index as u32);
-                let is_needed = IS_FRAMING[usize::from(record.tag)] & (has_names | holds_one);
-                if is_needed || self.is_suspect(index, record) {
+                if IS_FRAMING[usize::from(record.tag)] & holds_one || self.is_suspect(index, record)
+                {
                     suspects.push(index as u32);
                 }
             }
@@ -112,6 +121,28 @@ impl Suspects<'_> {
         is_loaded | (is_trailer & self.starts_with_name(record))
     }
 
+    #[inline]
+    fn may_be_wanted(&self, index: usize) -> bool {
+        let record = &self.tree.records[index];
+        !record.is(Name) | self.wanted.meets(self.sketch(record.first))
+    }
+
+    /// Most functions hold no suspects but returns and a few loops, which cannot be at fault there.
+    #[inline]
+    fn clear_plain_body(&self, function: usize, suspects: &mut Vec<u32>) {
+        let records = &self.tree.records;
+        let inside =
+            suspects.iter().rev().take_while(|&&it| it + records[function].size > function as u32);
+        let mut count = 0;
+        for record in inside.map(|&index| &records[index as usize]) {
+            count += 1;
+            if !(record.is(Return) | record.is(For) | record.is(While)) || count >= MAX_BLOCKS - 1 {
+                return;
+            }
+        }
+        suspects.truncate(suspects.len() - count);
+    }
+
     /// If not, it may be a literal, or start with one.
     #[inline]
     fn starts_with_name(&self, record: &Record) -> bool {
@@ -122,28 +153,52 @@ impl Suspects<'_> {
     fn is_suspect(&self, index: usize, record: &Record) -> bool {
         let codes = &self.tree.significant.codes;
         match NodeKind::ALL[usize::from(record.tag)] {
-            Call => !self.starts_with_name(record) || self.may_repeat(index, Keyword),
+            Call => {
+                !self.starts_with_name(record) || self.may_repeat(index, Keyword, Sketch::EMPTY)
+            }
             Compare => self.may_identify_literal(index),
             Tuple | List => children_backwards(&self.tree.records, index)
                 .any(|it| self.tree.records[it].is(Starred)),
             Assert => codes[record.first as usize + 1] == Kind::LPAR as u8,
-            Arguments => self.may_repeat(index, Arg),
+            Arguments => self.may_repeat(index, Arg, self.wanted),
             AnnAssign => false,
             Comprehension => codes[record.first as usize] == code_of(Word::Async),
-            Name | Attribute => self.wanted.meets(self.sketch(record.end - 1)),
-            Keyword => self.wanted.meets(self.sketch(record.first)),
-            FunctionDef | AsyncFunctionDef => {
-                let before_name = usize::from(record.is(AsyncFunctionDef));
-                codes[record.first as usize + before_name + 2] == Kind::LSQB as u8
+            Lambda | ListComp | SetComp | DictComp | GeneratorExp => {
+                !self.tree.tokens.dialect.nests_in_class_type_scope()
+            }
+            Import | ImportFrom => self.wanted != Sketch::EMPTY || self.is_special_import(record),
+            FunctionDef => self.is_generic_or_wanted(record.first + 1),
+            AsyncFunctionDef => self.is_generic_or_wanted(record.first + 2),
+            ClassDef => {
+                self.is_generic_or_wanted(record.first + 1)
+                    || self.may_repeat(index, Keyword, Sketch::EMPTY)
             }
             _ => true,
         }
     }
 
-    /// Whether two children of that kind may start with the same name.
+    /// Whether it may be lazy, of `*` or from `__future__`.
     #[inline]
-    fn may_repeat(&self, parent: usize, kind: NodeKind) -> bool {
-        let (records, mut seen) = (&self.tree.records, Sketch::EMPTY);
+    fn is_special_import(&self, record: &Record) -> bool {
+        let Tree { tokens, significant, .. } = self.tree;
+        let first = record.first as usize;
+        significant.codes[first] == code_of(Word::Lazy)
+            || significant.is(record.end as usize - 1, Kind::STAR)
+            || significant.text(tokens, first + 1).starts_with('_')
+            || tokens.dialect.takes_relative_future()
+    }
+
+    /// Of the definition whose name is that token.
+    #[inline]
+    fn is_generic_or_wanted(&self, name: u32) -> bool {
+        self.tree.significant.is(name as usize + 1, Kind::LSQB)
+            || self.wanted != Sketch::EMPTY && self.wanted.meets(self.sketch(name))
+    }
+
+    /// Whether a child of that kind may start with the same name as another, or with one of `seen`.
+    #[inline]
+    fn may_repeat(&self, parent: usize, kind: NodeKind, mut seen: Sketch) -> bool {
+        let records = &self.tree.records;
         children_backwards(records, parent).filter(|&it| records[it].is(kind)).any(|child| {
             let sketch = self.sketch(records[child].first);
             let before = seen;
@@ -171,4 +226,16 @@ impl Suspects<'_> {
         let name = &tokens.source().as_bytes()[significant.span(tokens, token as usize)];
         if significant.has_non_ascii_names { Sketch::ALL } else { Sketch::of(name) }
     }
+}
+
+/// Moves those of the first `len` offsets that are to be kept to the front, with no branch for each.
+#[inline]
+fn retain(offsets: &mut [u8; 256], len: usize, is_kept: impl Fn(usize) -> bool) -> usize {
+    let mut kept = 0;
+    for at in 0..len.min(offsets.len()) {
+        let offset = offsets[at];
+        offsets[kept % offsets.len()] = offset;
+        kept += usize::from(is_kept(offset.into()));
+    }
+    kept
 }
