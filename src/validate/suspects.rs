@@ -39,6 +39,24 @@ static MATTERS: [bool; 256] = with(IS_FRAMING, CHECKED);
 static MATTERS_WITH_NAMES: [bool; 256] = with(MATTERS, NAMING);
 static MATTERS_WITH_DEBUG: [bool; 256] = with(MATTERS_WITH_NAMES, NAMING_DEBUG);
 
+static MAY_END_KEYWORDS: [bool; 256] = with([false; _], &[Keyword, Starred]);
+
+/// Signs that a node is harmless. What starts with no name may start with a literal.
+const STARTS_WITH_NAME: u8 = 1;
+const NO_PARENTHESIS_NEXT: u8 = 2;
+const NO_KEYWORDS: u8 = 4;
+const NO_TARGET: u8 = 8;
+
+/// The signs that clear a node of each kind, if it has them all.
+static CLEARED_BY: [u8; 256] = {
+    let mut signs = [u8::MAX; _];
+    signs[Call as usize] = STARTS_WITH_NAME | NO_KEYWORDS;
+    signs[Subscript as usize] = STARTS_WITH_NAME;
+    signs[Assert as usize] = NO_PARENTHESIS_NEXT;
+    (signs[Tuple as usize], signs[List as usize]) = (NO_TARGET, NO_TARGET);
+    signs
+};
+
 /// A set of names that may also hold others. It tells no two apart that NFKC or mangling could join.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(super) struct Sketch(u128);
@@ -81,20 +99,18 @@ impl Suspects<'_> {
             Sketch::ALL => &MATTERS_WITH_DEBUG,
             _ => &MATTERS_WITH_NAMES,
         };
-        let (mut suspects, mut picked) = (Vec::<u32>::new(), [0; 256]);
-        for (base, chunk) in (0..).step_by(picked.len()).zip(self.tree.records.chunks(picked.len()))
-        {
-            // Picking them out first takes no branch for each record.
-            let mut count = 0;
-            for (offset, record) in chunk.iter().enumerate() {
-                picked[count % picked.len()] = offset as u8;
-                count += usize::from(matters[usize::from(record.tag)]);
-            }
-            let mut kept = retain(&mut picked, count, |offset| !self.is_plain(base + offset));
+        let (mut suspects, mut lists) = (Vec::<u32>::new(), [[0; CHUNK]; 3]);
+        for (base, chunk) in (0..).step_by(CHUNK).zip(self.tree.records.chunks(CHUNK)) {
+            let [first, second, third] = &mut lists;
+            let mut picked = sift(0..chunk.len(), first, |at| matters[usize::from(chunk[at].tag)]);
+            picked =
+                sift(picked.iter().map(|&it| it.into()), second, |at| !self.is_plain(base + at));
             if self.wanted != Sketch::EMPTY {
-                kept = retain(&mut picked, kept, |offset| self.may_be_wanted(base + offset));
+                picked = sift(picked.iter().map(|&it| it.into()), third, |at| {
+                    self.may_be_wanted(base + at)
+                });
             }
-            for index in picked[..kept].iter().map(|&offset| base + usize::from(offset)) {
+            for index in picked.iter().map(|&offset| base + usize::from(offset)) {
                 let record = &self.tree.records[index];
                 if record.is(FunctionDef) | record.is(AsyncFunctionDef) {
                     self.clear_plain_body(index, &mut suspects);
@@ -112,13 +128,13 @@ impl Suspects<'_> {
     /// Most are calls and the like that one look can clear. That takes no branch either.
     #[inline]
     fn is_plain(&self, index: usize) -> bool {
-        let (record, last_child) =
-            (&self.tree.records[index], &self.tree.records[index.saturating_sub(1)]);
-        let has_no_keywords = !(last_child.is(Keyword) | last_child.is(Starred));
-        let is_trailer = record.is(Subscript) | (record.is(Call) & has_no_keywords);
-        let is_loaded =
-            (record.is(Tuple) | record.is(List)) & (record.detail != ExprContext::Store as u16);
-        is_loaded | (is_trailer & self.starts_with_name(record))
+        let (records, codes) = (&self.tree.records, &self.tree.significant.codes);
+        let (record, last_child) = (&records[index], &records[index.saturating_sub(1)]);
+        let signs = u8::from(codes[record.first as usize] == Kind::NAME as u8) * STARTS_WITH_NAME
+            + u8::from(codes[record.first as usize + 1] != Kind::LPAR as u8) * NO_PARENTHESIS_NEXT
+            + u8::from(!MAY_END_KEYWORDS[usize::from(last_child.tag)]) * NO_KEYWORDS
+            + u8::from(record.detail != ExprContext::Store as u16) * NO_TARGET;
+        CLEARED_BY[usize::from(record.tag)] & !signs == 0
     }
 
     #[inline]
@@ -127,41 +143,50 @@ impl Suspects<'_> {
         !record.is(Name) | self.wanted.meets(self.sketch(record.first))
     }
 
-    /// Most functions hold no suspects but returns and a few loops, which cannot be at fault there.
+    /// Most functions hold no suspects but returns and a few blocks, which cannot be at fault there.
     #[inline]
     fn clear_plain_body(&self, function: usize, suspects: &mut Vec<u32>) {
-        let records = &self.tree.records;
-        let inside =
-            suspects.iter().rev().take_while(|&&it| it + records[function].size > function as u32);
-        let mut count = 0;
-        for record in inside.map(|&index| &records[index as usize]) {
-            count += 1;
-            if !(record.is(Return) | record.is(For) | record.is(While)) || count >= MAX_BLOCKS - 1 {
+        let size = self.tree.records[function].size;
+        let (mut count, mut blocks) = (0, 0);
+        for &index in suspects.iter().rev().take_while(|&&it| it + size > function as u32) {
+            blocks += self.most_blocks(index as usize).unwrap_or(MAX_BLOCKS);
+            if blocks >= MAX_BLOCKS - 1 {
                 return;
             }
+            count += 1;
         }
         suspects.truncate(suspects.len() - count);
     }
 
-    /// If not, it may be a literal, or start with one.
+    /// How many blocks a statement in a function can open, if it has no other way to be at fault.
     #[inline]
-    fn starts_with_name(&self, record: &Record) -> bool {
-        self.tree.significant.is(record.first as usize, Kind::NAME)
+    fn most_blocks(&self, index: usize) -> Option<usize> {
+        let Tree { records, significant, .. } = self.tree;
+        match records[index].kind()? {
+            Return => Some(0),
+            For | While => Some(1),
+            With => Some(
+                children_backwards(records, index).filter(|&it| records[it].is(Withitem)).count(),
+            ),
+            Try => (records[index - 1].field != Field::Finalbody).then_some(1),
+            ExceptHandler => {
+                (!significant.is(records[index].first as usize + 1, Kind::COLON)).then_some(2)
+            }
+            _ => None,
+        }
     }
 
     #[inline]
     fn is_suspect(&self, index: usize, record: &Record) -> bool {
         let codes = &self.tree.significant.codes;
         match NodeKind::ALL[usize::from(record.tag)] {
-            Call => {
-                !self.starts_with_name(record) || self.may_repeat(index, Keyword, Sketch::EMPTY)
-            }
+            Call => self.may_call_literal(index) || self.may_repeat(index, Keyword, Sketch::EMPTY),
             Compare => self.may_identify_literal(index),
             Tuple | List => children_backwards(&self.tree.records, index)
                 .any(|it| self.tree.records[it].is(Starred)),
-            Assert => codes[record.first as usize + 1] == Kind::LPAR as u8,
             Arguments => self.may_repeat(index, Arg, self.wanted),
             AnnAssign => false,
+            Starred => !matches!(record.field, Field::Args | Field::Elts),
             Comprehension => codes[record.first as usize] == code_of(Word::Async),
             Lambda | ListComp | SetComp | DictComp | GeneratorExp => {
                 !self.tree.tokens.dialect.nests_in_class_type_scope()
@@ -184,7 +209,7 @@ impl Suspects<'_> {
         let first = record.first as usize;
         significant.codes[first] == code_of(Word::Lazy)
             || significant.is(record.end as usize - 1, Kind::STAR)
-            || significant.text(tokens, first + 1).starts_with('_')
+            || significant.text(tokens, first + 1) == "__future__"
             || tokens.dialect.takes_relative_future()
     }
 
@@ -208,6 +233,13 @@ impl Suspects<'_> {
     }
 
     #[inline]
+    fn may_call_literal(&self, call: usize) -> bool {
+        let records = &self.tree.records;
+        !self.tree.significant.is(records[call].first as usize, Kind::NAME)
+            && children_backwards(records, call).last().is_none_or(|it| !records[it].is(Attribute))
+    }
+
+    #[inline]
     fn may_identify_literal(&self, compare: usize) -> bool {
         let (records, codes) = (&self.tree.records, &self.tree.significant.codes);
         let right = &records[compare - 1];
@@ -215,7 +247,8 @@ impl Suspects<'_> {
         let (left, symbol) = (&records[at - 1], Symbol(records[at].detail as u8));
         let is_identity = symbol == CmpOperator::Is.into() || symbol == CmpOperator::IsNot.into();
         let is_plain = |it: &Record| {
-            [Kind::NAME as u8, code_of(Word::None)].contains(&codes[it.first as usize])
+            [Kind::NAME as u8, code_of(Word::None), code_of(Word::True), code_of(Word::False)]
+                .contains(&codes[it.first as usize])
         };
         left.field != Field::Left || is_identity & !(is_plain(left) & is_plain(right))
     }
@@ -228,14 +261,20 @@ impl Suspects<'_> {
     }
 }
 
-/// Moves those of the first `len` offsets that are to be kept to the front, with no branch for each.
+/// The records are sifted this many at a time.
+const CHUNK: usize = 512;
+
+/// Writes the offsets that are to be kept to `out`, with no branch for each.
 #[inline]
-fn retain(offsets: &mut [u8; 256], len: usize, is_kept: impl Fn(usize) -> bool) -> usize {
+fn sift(
+    offsets: impl Iterator<Item = usize>,
+    out: &mut [u16; CHUNK],
+    is_kept: impl Fn(usize) -> bool,
+) -> &[u16] {
     let mut kept = 0;
-    for at in 0..len.min(offsets.len()) {
-        let offset = offsets[at];
-        offsets[kept % offsets.len()] = offset;
-        kept += usize::from(is_kept(offset.into()));
+    for offset in offsets {
+        out[kept % CHUNK] = offset as u16;
+        kept += usize::from(is_kept(offset));
     }
-    kept
+    &out[..kept]
 }
