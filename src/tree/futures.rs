@@ -5,8 +5,10 @@ use std::ops::Range;
 use super::Tree;
 use super::literal::{Value, is_name};
 use super::schema::Field;
+use super::significant::code_of;
 use super::views::{Constant, Expr, ImportFrom};
 use crate::language::compile_error::CompileError;
+use crate::language::keyword::Word;
 
 const FEATURES: [&str; 10] = [
     "absolute_import",
@@ -34,8 +36,12 @@ impl ImportFrom<'_> {
 impl Tree<'_> {
     /// Only a docstring may come before them.
     pub(crate) fn opening_futures(&self) -> impl Iterator<Item = ImportFrom<'_>> {
-        let mut body =
-            self.root().children().filter(|it| it.field() == Some(Field::Body)).peekable();
+        let statements = self.may_open_with_future().then(|| self.root().children());
+        let mut body = statements
+            .into_iter()
+            .flatten()
+            .filter(|it| it.field() == Some(Field::Body))
+            .peekable();
         let first = body.next_if(|first| first.cast::<ImportFrom>().is_none());
         let mut imports = body
             .map_while(|it| it.cast::<ImportFrom>().filter(|it| it.is_from_future()))
@@ -46,6 +52,15 @@ impl Tree<'_> {
         };
         let counts = imports.peek().is_some() && first.is_none_or(|it| is_docstring(it.cast()));
         imports.take_while(move |_| counts)
+    }
+
+    /// Spares most sources the listing of their statements.
+    fn may_open_with_future(&self) -> bool {
+        let first_from = memchr::memchr(code_of(Word::From), &self.significant.codes);
+        first_from.is_some_and(|from| {
+            let module = self.significant.text(&self.tokens, from + 1);
+            module.starts_with('.') || is_name(module, "__future__")
+        })
     }
 
     pub(crate) fn unknown_feature(&self) -> Option<(Range<usize>, CompileError)> {
