@@ -6,6 +6,7 @@ mod read;
 mod syntax;
 mod write;
 mod write_explaining;
+mod writer;
 
 use super::schema::read::Schema;
 use super::tokens::read::Grammar;

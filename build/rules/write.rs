@@ -6,46 +6,12 @@
 use super::super::words::Fault;
 use super::analysis::{Analysis, NONE, ONE};
 use super::operators;
-use super::syntax::{Alternative, Item, Rule, Set, codes};
-use super::write_explaining::Explaining;
-
-pub(super) const ANY: Set = Set::MAX;
-pub(super) const FAIL: &str = "return Err(Failed);";
-
-/// What is known of the place where an item stands.
-#[derive(Clone, Copy)]
-pub(super) struct Place {
-    /// The next token is one of these.
-    pub next: Set,
-    /// The tokens that the rest of the rule can start with.
-    pub follow: Set,
-    /// Whether the rule ends after it.
-    pub is_last: bool,
-    pub line: usize,
-}
-
-pub(super) struct Writer<'a> {
-    pub analysis: &'a Analysis<'a>,
-    pub rule: &'a str,
-    /// Whether the rule has left a node to be ended after its loop.
-    pub defers: bool,
-    /// Set while the rule's twin is written, which explains a failure.
-    pub explaining: Option<Explaining>,
-    sets: Vec<Set>,
-    /// Each alternative, by its line and its number in its choice.
-    alternatives: Vec<(usize, usize)>,
-}
+use super::syntax::{Alternative, Item, Rule};
+use super::writer::{ANY, FAIL, Place, Writer};
 
 pub fn parser(analysis: &Analysis) -> Result<String, Fault> {
     let rules = analysis.rules;
-    let mut writer = Writer {
-        analysis,
-        rule: "",
-        defers: false,
-        explaining: None,
-        sets: Vec::new(),
-        alternatives: Vec::new(),
-    };
+    let mut writer = Writer::new(analysis);
     let mut code = operators::tables(rules)?;
     for rule in &rules.rules {
         code += &writer.function(rule)?;
@@ -275,16 +241,6 @@ impl<'a> Writer<'a> {
             any.push(all.join(" & "));
         }
         Ok(format!("{}({})", if is_wanted { "" } else { "!" }, any.join(" | ")))
-    }
-
-    pub fn test(&mut self, set: Set, ahead: usize) -> String {
-        let token = ["m.next", "m.after_next()"][ahead];
-        if let [code] = Vec::from_iter(codes(set))[..] {
-            return format!("{token} == {code}");
-        }
-        let index = self.sets.iter().position(|&known| known == set).unwrap_or(self.sets.len());
-        self.sets.extend((index == self.sets.len()).then_some(set));
-        format!("SET_{index}[usize::from({token})]")
     }
 }
 

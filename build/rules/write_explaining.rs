@@ -6,14 +6,7 @@
 
 use super::super::words::Fault;
 use super::syntax::{Alternative, Item, Rule, Rules};
-use super::write::{ANY, FAIL, Place, Writer};
-
-#[derive(Default)]
-pub struct Explaining {
-    labels: usize,
-    /// The labels of the alternatives under way, and whether each may be left out.
-    open: Vec<(usize, bool)>,
-}
+use super::writer::{ANY, Explaining, Place, Writer};
 
 /// The enum `Mistake`, with the messages of each.
 pub fn mistakes(rules: &Rules) -> String {
@@ -45,20 +38,6 @@ impl<'a> Writer<'a> {
             'rule: loop {{ {body} break; }} m.end_deferred(deferred) }}) }}\n",
             rule.name
         ))
-    }
-
-    /// The statement that gives up on the alternative under way.
-    pub fn fail(&self) -> String {
-        let open = self.explaining.as_ref().and_then(|it| it.open.last());
-        open.map_or(FAIL.into(), |(label, _)| format!("break 'alternative_{label};"))
-    }
-
-    /// To come before a turn of the rule's loop.
-    pub fn fallback(&self) -> String {
-        let optional = self.explaining.iter().flat_map(|it| &it.open).rfind(|it| it.1);
-        optional.map_or(String::new(), |(label, _)| {
-            format!("fallback = Some((saved_{label}, deferred));")
-        })
     }
 
     fn state(&mut self) -> &mut Explaining {
