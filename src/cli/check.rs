@@ -24,7 +24,7 @@ pub(super) fn run(args: CheckArgs) -> io::Result<Status> {
     };
     let tally = for_each_source(args.paths, &args.files, |job, supply| check.run(job, supply))?;
     if check.format == CheckFormat::Text
-        && (tally.files > 0 || tally.unreadable == 0)
+        && (tally.files > 0 || tally.failures == 0)
         && !tally.is_output_closed
     {
         _ = writeln!(io::stderr(), "{}", summary(&tally, check.checkers[0].stage()));
@@ -93,7 +93,7 @@ fn summary(tally: &Tally, stage: Stage) -> String {
     };
     let mut findings =
         count(tally.errors, if stage == Stage::Tokens { "lexical error" } else { "error" });
-    for (number, noun) in [(tally.warnings, "warning"), (tally.unreadable, "unreadable path")] {
+    for (number, noun) in [(tally.warnings, "warning"), (tally.failures, "unreadable path")] {
         if number > 0 {
             findings = format!("{findings}, {}", count(number, noun));
         }

@@ -160,7 +160,7 @@ impl<'a, 'q, 'd> Job<'a, 'q, 'd> {
 
     pub fn fail(&mut self, cause: &io::Error) {
         let name = self.name();
-        self.report.tally.unreadable += 1;
+        self.report.tally.failures += 1;
         _ = writeln!(self.report.stderr, "pylex: {name}: {}", printable(&reason(cause)));
     }
 

@@ -18,7 +18,8 @@ pub(super) enum Status {
 #[derive(Clone, Copy, Default)]
 pub(super) struct Tally {
     pub files: usize,
-    pub unreadable: usize,
+    /// The paths that could not be read or written.
+    pub failures: usize,
     pub errors: usize,
     pub warnings: usize,
     pub tokens: usize,
@@ -29,7 +30,7 @@ pub(super) struct Tally {
 
 impl Tally {
     pub fn status(&self) -> Status {
-        match (self.unreadable, self.errors) {
+        match (self.failures, self.errors) {
             (1.., _) => Status::Trouble,
             (_, 1..) => Status::Failed,
             _ => Status::Clean,
@@ -40,7 +41,7 @@ impl Tally {
 impl AddAssign for Tally {
     fn add_assign(&mut self, other: Self) {
         self.files += other.files;
-        self.unreadable += other.unreadable;
+        self.failures += other.failures;
         self.errors += other.errors;
         self.warnings += other.warnings;
         self.tokens += other.tokens;
