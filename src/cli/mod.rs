@@ -3,6 +3,7 @@
 mod args;
 mod ast;
 mod check;
+mod counting;
 mod diagnostic;
 mod excerpt;
 mod finding;
