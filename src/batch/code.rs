@@ -1,9 +1,9 @@
 //! One source among the files of a run: a whole file, or a cell of a notebook.
 
-use std::fmt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::{fmt, io};
 
-use super::notebook::Cell;
+use super::notebook::{Cell, is_notebook, python_cells};
 #[cfg(feature = "parser")]
 use crate::{Checker, ParseResult, Parser};
 use crate::{Input, Lexer, Tokens};
@@ -21,8 +21,52 @@ pub struct Origin {
 /// As `a.py` or `a.ipynb:cell 3`.
 impl fmt::Display for Origin {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "{}", self.path.display())?;
-        self.cell.map_or(Ok(()), |cell| write!(formatter, ":cell {cell}"))
+        write!(formatter, "{}{}", self.path.display(), cell_suffix(self.cell))
+    }
+}
+
+/// What follows a path to name a cell.
+pub(crate) fn cell_suffix(cell: Option<usize>) -> String {
+    cell.map(|cell| format!(":cell {cell}")).unwrap_or_default()
+}
+
+/// What a file holds: one source or, if it is a notebook, one for each Python cell.
+///
+/// ```
+/// use pylex::batch::Sources;
+///
+/// let json = br#"{"cells": [{"cell_type": "code", "source": "x = 1"}]}"#;
+/// let sources = Sources::of("a.ipynb".as_ref(), json)?;
+/// assert!(sources.iter().map(|code| code.cell()).eq([Some(1)]));
+/// # Ok::<(), std::io::Error>(())
+/// ```
+#[derive(Debug)]
+pub struct Sources<'a> {
+    whole: Option<&'a [u8]>,
+    cells: Option<Vec<Cell>>,
+}
+
+impl<'a> Sources<'a> {
+    /// Of the file at `path`, which has these `bytes`.
+    ///
+    /// # Errors
+    ///
+    /// As for [`python_cells`].
+    pub fn of(path: &Path, bytes: &'a [u8]) -> io::Result<Self> {
+        Ok(match is_notebook(path) {
+            true => Self { whole: None, cells: python_cells(bytes)? },
+            false => Self { whole: Some(bytes), cells: None },
+        })
+    }
+
+    /// A notebook of another kernel is not, and has no sources.
+    pub fn is_python(&self) -> bool {
+        self.whole.is_some() || self.cells.is_some()
+    }
+
+    /// In order.
+    pub fn iter(&self) -> impl Iterator<Item = Code<'_>> {
+        self.whole.map(Code::File).into_iter().chain(self.cells.iter().flatten().map(Code::Cell))
     }
 }
 
@@ -42,6 +86,11 @@ impl<'a> Code<'a> {
             Self::File(bytes) => bytes,
             Self::Cell(cell) => cell.source.as_bytes(),
         }
+    }
+
+    /// In a notebook, the [number](Cell::number) of its cell.
+    pub fn cell(self) -> Option<usize> {
+        if let Self::Cell(cell) = self { Some(cell.number) } else { None }
     }
 
     /// Its tokens.

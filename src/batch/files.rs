@@ -4,9 +4,8 @@ use std::io;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
-use super::code::{Code, Origin};
+use super::code::{Code, Origin, Sources};
 use super::load::{FileError, Loader, check_refusal};
-use super::notebook::{Cell, is_notebook, python_cells};
 use super::pull::{InOrder, in_order};
 use super::walk::Walk;
 #[cfg(feature = "parser")]
@@ -47,11 +46,8 @@ impl Lexer {
         files: impl Found,
         threads: Option<NonZeroUsize>,
     ) -> io::Result<InOrder<FromFile<Tokens<'static>>>> {
-        map_files(files, threads, move |loaded| {
-            let tokens = match loaded {
-                Loaded::File(bytes) => self.lex_owned(bytes),
-                cell => cell.code().lex(self).try_into_owned()?,
-            };
+        map_files(files, threads, move |code| {
+            let tokens = code.lex(self).try_into_owned()?;
             check_refusal(&tokens).map(|()| (weight(&tokens), tokens))
         })
     }
@@ -69,8 +65,8 @@ impl Checker {
         files: impl Found,
         threads: Option<NonZeroUsize>,
     ) -> io::Result<InOrder<FromFile<Tokens<'static>>>> {
-        map_files(files, threads, move |loaded| {
-            let checked = loaded.code().check(self);
+        map_files(files, threads, move |code| {
+            let checked = code.check(self);
             check_refusal(&checked)?;
             let is_clean = checked.errors().is_empty() && checked.warnings().is_empty();
             let kept = if is_clean { Tokens::default() } else { checked.try_into_owned()? };
@@ -91,7 +87,7 @@ impl Parser {
         files: impl Found,
         threads: Option<NonZeroUsize>,
     ) -> io::Result<InOrder<FromFile<ParseResult<'static>>>> {
-        map_files(files, threads, move |loaded| match loaded.code().parse(self) {
+        map_files(files, threads, move |code| match code.parse(self) {
             Ok(tree) => {
                 let weight = weight(tree.tokens()) + tree.heap_size();
                 Ok((weight, Ok(Tree::try_into_owned(tree)?)))
@@ -108,50 +104,26 @@ fn weight(tokens: &Tokens) -> usize {
     tokens.source().len() + 9 * tokens.len()
 }
 
-enum Loaded {
-    File(Vec<u8>),
-    Cell(Cell),
-}
-
-impl Loaded {
-    fn code(&self) -> Code<'_> {
-        match self {
-            Self::File(bytes) => Code::File(bytes),
-            Self::Cell(cell) => Code::Cell(cell),
-        }
-    }
-}
-
-/// The sources of a file, each with the number of its cell.
-fn load(path: &Path) -> Result<Vec<(Option<usize>, Loaded)>, FileError> {
-    let bytes = Loader::load_owned(path)?;
-    if !is_notebook(path) {
-        return Ok(vec![(None, Loaded::File(bytes))]);
-    }
-    let cells = python_cells(&bytes).map_err(|cause| FileError { path: path.into(), cause })?;
-    Ok(cells.into_iter().flatten().map(|cell| (Some(cell.number), Loaded::Cell(cell))).collect())
-}
-
 /// With each result, `work` gives the bytes that it holds.
 fn map_files<T: Send + 'static>(
     files: impl Found,
     threads: Option<NonZeroUsize>,
-    work: impl Fn(Loaded) -> io::Result<(usize, T)> + Send + Sync + 'static,
+    work: impl Fn(Code) -> io::Result<(usize, T)> + Send + Sync + 'static,
 ) -> io::Result<InOrder<FromFile<T>>> {
-    in_order(files, threads, move |(): &mut (), file, outbox| {
-        let (sources, path) = match file.and_then(|path| Ok((load(&path)?, path))) {
-            Ok(loaded) => loaded,
-            Err(error) => {
-                outbox.send(Err(error), 0);
-                return;
+    in_order(files, threads, move |loader: &mut Loader, file, outbox| {
+        let outcome = file.and_then(|path| {
+            let failure = |cause| FileError { path: path.clone(), cause };
+            for code in Sources::of(&path, loader.load(&path)?).map_err(failure)?.iter() {
+                let origin = Origin { path: path.clone(), cell: code.cell() };
+                match work(code) {
+                    Ok((weight, made)) => outbox.send(Ok((origin, made)), weight),
+                    Err(cause) => outbox.send(Err(failure(cause)), 0),
+                };
             }
-        };
-        for (cell, loaded) in sources {
-            let path = path.clone();
-            match work(loaded) {
-                Ok((weight, made)) => outbox.send(Ok((Origin { path, cell }, made)), weight),
-                Err(cause) => outbox.send(Err(FileError { path, cause }), 0),
-            };
+            Ok(())
+        });
+        if let Err(error) = outcome {
+            outbox.send(Err(error), 0);
         }
     })
 }

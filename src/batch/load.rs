@@ -49,12 +49,6 @@ impl Loader {
         self.read(path).map_err(|cause| FileError { path: path.into(), cause })
     }
 
-    pub(super) fn load_owned(path: &Path) -> Result<Vec<u8>, FileError> {
-        let mut loader = Self::default();
-        loader.load(path)?;
-        Ok(loader.buffer)
-    }
-
     fn read(&mut self, path: &Path) -> io::Result<&[u8]> {
         if self.buffer.capacity() > MAX_KEPT_LEN {
             self.buffer = Vec::new();

@@ -45,7 +45,9 @@ mod pull;
 mod scripts;
 mod walk;
 
-pub use code::{Code, Origin};
+#[cfg(feature = "cli")]
+pub(crate) use code::cell_suffix;
+pub use code::{Code, Origin, Sources};
 pub use files::{Found, FromFile};
 pub use load::{FileError, Loader};
 #[cfg(feature = "cli")]

@@ -3,7 +3,7 @@
 use std::io::{self, Read};
 
 use super::job::Job;
-use crate::batch::{Cell, Code, Loader, is_notebook, python_cells};
+use crate::batch::{Code, Loader, Sources, is_notebook};
 use crate::{Lexer, Parser, Tokens, Tree};
 
 /// Standard input beyond this is lexed as it streams by.
@@ -13,8 +13,9 @@ const LARGE_FILE: usize = 8 << 20;
 
 /// Where the source that a job is at can be had.
 pub(super) enum Supply<'s> {
+    /// It is yet to be read, and may be streamed.
     File(&'s mut Loader),
-    Cell(&'s Cell),
+    Loaded(Code<'s>),
 }
 
 impl Job<'_, '_, '_> {
@@ -27,12 +28,15 @@ impl Job<'_, '_, '_> {
         if !is_notebook(self.path) {
             return work(self, Supply::File(loader));
         }
-        let cells = self.load(Supply::File(loader)).and_then(|json| python_cells(json.bytes()));
-        let Ok(Some(cells)) = cells.inspect_err(|cause| self.fail(cause)) else { return };
-        self.count_file();
-        for cell in &cells {
-            self.begin_cell(Some(cell.number));
-            work(self, Supply::Cell(cell));
+        let sources =
+            self.load(Supply::File(loader)).and_then(|json| Sources::of(self.path, json.bytes()));
+        let Ok(sources) = sources.inspect_err(|cause| self.fail(cause)) else { return };
+        if sources.is_python() {
+            self.count_file();
+        }
+        for code in sources.iter() {
+            self.begin_cell(code.cell());
+            work(self, Supply::Loaded(code));
         }
         self.begin_cell(None);
     }
@@ -118,7 +122,7 @@ impl Job<'_, '_, '_> {
 
     fn load<'l>(&self, supply: Supply<'l>) -> io::Result<Code<'l>> {
         match supply {
-            Supply::Cell(cell) => Ok(Code::Cell(cell)),
+            Supply::Loaded(code) => Ok(code),
             Supply::File(loader) if self.is_stdin() => {
                 loader.read_unsized(io::stdin()).map(Code::File)
             }

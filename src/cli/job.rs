@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::excerpt::printable;
 use super::tally::Tally;
-use crate::batch::{Outbox, reason};
+use crate::batch::{Outbox, cell_suffix, reason};
 
 /// Output is passed on in parts of about this size, which stay in the cache.
 pub(super) const PART_LEN: usize = 128 << 10;
@@ -78,7 +78,7 @@ impl<'a, 'q, 'd> Job<'a, 'q, 'd> {
 
     /// The path and the cell, for people to read.
     pub fn name(&self) -> String {
-        shown_path(self.path) + &self.cell.map(|cell| format!(":cell {cell}")).unwrap_or_default()
+        shown_path(self.path) + &cell_suffix(self.cell)
     }
 
     /// Parts what is printed next from what was printed before, if anything was.

@@ -61,11 +61,6 @@ impl<'a> Source<'a> {
         if let Cow::Borrowed(text) = self.text { Some(text) } else { None }
     }
 
-    /// Swaps the text for an equal one.
-    pub fn with_text<'b>(self, text: Cow<'b, str>) -> Source<'b> {
-        Source { text, ..self }
-    }
-
     pub fn into_owned(self) -> Source<'static> {
         Source { text: Cow::Owned(self.text.into_owned()), ..self }
     }
@@ -73,7 +68,7 @@ impl<'a> Source<'a> {
     pub fn try_into_owned(self) -> Result<Source<'static>, OutOfMemory> {
         let Some(text) = self.borrowed_text() else { return Ok(self.into_owned()) };
         let mut copy = String::new();
-        push_str(&mut copy, text).map(|()| self.with_text(copy.into()))
+        push_str(&mut copy, text).map(|()| Source { text: copy.into(), ..self })
     }
 
     #[inline]

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use arrow_array::builder::{ArrayBuilder, Int32Builder, StringBuilder};
 use arrow_array::{Array, ArrayRef};
 use arrow_schema::DataType;
-use pylex::batch::{Code, FileError, Loader, is_notebook, python_cells};
+use pylex::batch::{Code, FileError, Loader, Sources};
 use pylex::{Lexer, Position};
 use pyo3::prelude::*;
 
@@ -84,38 +84,32 @@ impl<'a> TokenRows<'a> {
         let (Ok(path) | Err(FileError { path, .. })) = &file;
         let loaded = file.as_ref().map_err(Refusal::from);
         match loaded.and_then(|_| loader.load(path).map_err(|error| Refusal::from(&error))) {
-            Ok(json) if is_notebook(path) => self.add_cells(path, json, lexer)?,
-            bytes => self.add_source(path, bytes.map(Code::File), lexer)?,
+            Ok(bytes) => self.add_sources(path, bytes, lexer)?,
+            Err(refusal) => {
+                self.add_error(path, ErrorRow::unplaced(refusal.class, &refusal.message))?
+            }
         }
         self.paths.push((before..self.tokens.len, path.to_string_lossy().into()));
         Ok(())
     }
 
-    fn add_cells(&mut self, path: &Path, json: &[u8], lexer: Lexer) -> Result<(), String> {
-        let cells = match python_cells(json) {
-            Ok(cells) => cells.unwrap_or_default(),
+    fn add_sources(&mut self, path: &Path, bytes: &[u8], lexer: Lexer) -> Result<(), String> {
+        let sources = match Sources::of(path, bytes) {
+            Ok(sources) => sources,
             Err(cause) => {
                 return self.add_error(path, ErrorRow::unplaced("ValueError", &cause.to_string()));
             }
         };
-        for cell in &cells {
-            let before = self.tokens.len;
-            let added = self.add_source(path, Ok(Code::Cell(cell)), lexer);
-            added.map_err(|message| format!("cell {} of {message}", cell.number))?;
-            self.cells.push((before..self.tokens.len, cell.number));
+        for code in sources.iter() {
+            let (before, errors) = (self.tokens.len, self.add_tokens(code, lexer));
+            let errors =
+                errors.unwrap_or_else(|it| vec![ErrorRow::unplaced(it.class, &it.message)]);
+            let added = errors.into_iter().try_for_each(|error| self.add_error(path, error));
+            let Some(cell) = code.cell() else { return added };
+            added.map_err(|message| format!("cell {cell} of {message}"))?;
+            self.cells.push((before..self.tokens.len, cell));
         }
         Ok(())
-    }
-
-    fn add_source(
-        &mut self,
-        path: &Path,
-        code: Result<Code, Refusal>,
-        lexer: Lexer,
-    ) -> Result<(), String> {
-        let errors = code.and_then(|code| self.add_tokens(code, lexer));
-        let errors = errors.unwrap_or_else(|it| vec![ErrorRow::unplaced(it.class, &it.message)]);
-        errors.into_iter().try_for_each(|error| self.add_error(path, error))
     }
 
     fn add_tokens(&mut self, code: Code, lexer: Lexer) -> Result<Vec<ErrorRow>, Refusal> {

@@ -1,7 +1,5 @@
 //! The drivers for a source that is all there.
 
-use std::borrow::Cow;
-
 use super::Lexer;
 use super::stream::PIECE_LEN;
 use crate::language::error::{Error, ErrorKind, MAX_SOURCE_LEN};
@@ -36,17 +34,6 @@ impl Lexer {
         let mut tokens = Tokens::new(Source::with_encoding(text.into(), encoding), self.dialect);
         self.lex_in_place(&mut tokens, error);
         tokens
-    }
-
-    /// As [`Self::lex_bytes`], but the tokens own the source. UTF-8 is not copied.
-    pub fn lex_owned(self, source: Vec<u8>) -> Tokens<'static> {
-        let Tokens { source: lexed, output, dialect } = self.lex_bytes(&source);
-        if lexed.borrowed_text().is_none_or(str::is_empty) {
-            return Tokens { source: lexed.into_owned(), output, dialect };
-        }
-        let lexed = lexed.with_text(Cow::default());
-        let text = String::from_utf8(source).expect("the bytes were borrowed as text");
-        Tokens { source: lexed.with_text(text.into()), output, dialect }
     }
 
     pub(super) fn lex_in_place(self, tokens: &mut Tokens, encoding_error: Option<Error>) {
