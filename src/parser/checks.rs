@@ -6,6 +6,7 @@ use crate::language::error::{ErrorKind, MAX_LAMBDA_DEPTH};
 use crate::language::grammar_error::LiteralError;
 use crate::language::token::Kind;
 use crate::source::BLANKS;
+use crate::tree::futures::names_future;
 use crate::tree::literal::{Piece, excess_digits, is_name};
 use crate::tree::record::{Leaf, Record, children_backwards, roots_backwards};
 use crate::tree::schema::symbols::{ExprContext, UnaryOperator};
@@ -221,16 +222,12 @@ pub(super) fn conversion(m: &mut Machine, _: Mark) -> Parsed {
 #[inline]
 pub(super) fn future(m: &mut Machine, _: Mark) -> Parsed {
     let children = || children_backwards(&m.records, m.records.len() - 1).map(|it| m.records[it]);
-    let is = |child: Record, field, name| {
-        child.field == field && is_name(m.text(child.first as usize), name)
-    };
-    let is_future =
-        children().any(|it| is(it, Field::Module, "__future__") && it.tokens().len() == 1);
-    if !is_future || children().any(|it| it.field == Field::Level) {
+    if !names_future(&m.records, |it| m.text(it)) || children().any(|it| it.field == Field::Level) {
         return Ok(());
     }
     let is_lazy = children().any(|it| it.field == Field::IsLazy);
-    if children().any(|it| is(it, Field::Names, "barry_as_FLUFL")) {
+    let is_barry = |alias: Record| is_name(m.text(alias.first as usize), "barry_as_FLUFL");
+    if children().any(|it| it.field == Field::Names && is_barry(it)) {
         feed::prefer_diamond(m);
     }
     require(!is_lazy)

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::Tree;
 use super::literal::{Value, is_name};
+use super::record::{Record, children_backwards};
 use super::schema::Field;
 use super::significant::code_of;
 use super::views::{Constant, Expr, ImportFrom};
@@ -23,13 +24,18 @@ const FEATURES: [&str; 10] = [
     "with_statement",
 ];
 
+/// Whether the `from` import that `records` end in is of a module `__future__`, with or without dots.
+pub(crate) fn names_future<'t>(records: &[Record], text: impl Fn(usize) -> &'t str) -> bool {
+    let mut children = children_backwards(records, records.len() - 1).map(|it| &records[it]);
+    let module = children.find(|it| it.field == Field::Module).map(Record::tokens);
+    module.is_some_and(|it| it.len() == 1 && is_name(text(it.start), "__future__"))
+}
+
 impl ImportFrom<'_> {
     pub(crate) fn is_from_future(self) -> bool {
-        let module =
-            self.stored(Field::Module).next().map(|index| self.tree.records[index].tokens());
-        let text = |token| self.tree.significant.text(&self.tree.tokens, token);
-        module.is_some_and(|it| it.len() == 1 && is_name(text(it.start), "__future__"))
-            && (self.level() == 0 || self.tree.tokens.dialect.takes_relative_future())
+        let Tree { tokens, significant, records, .. } = self.tree;
+        names_future(&records[..=self.index], |token| significant.text(tokens, token))
+            && (self.level() == 0 || tokens.dialect.takes_relative_future())
     }
 }
 

@@ -3,7 +3,7 @@
 mod derived;
 pub(crate) mod dump;
 pub(crate) mod fields;
-mod futures;
+pub(crate) mod futures;
 pub(crate) mod literal;
 pub(crate) mod node;
 mod preorder;
