@@ -22,7 +22,7 @@
 //! With the default feature `parser`, `parse` and `Parser` give a `Tree`, whose nodes are in `ast`.
 
 // The folders are the layers. Each imports only from those above it.
-mod machine;
+mod hardware;
 
 mod language;
 
@@ -53,6 +53,8 @@ pub mod batch;
 #[doc(hidden)]
 pub mod cli;
 
+pub use hardware::memory::OutOfMemory;
+pub use hardware::vector::Level;
 pub use language::error::{
     Error, ErrorClass, ErrorKind, MAX_ERRORS, MAX_LAMBDA_DEPTH, MAX_SOURCE_LEN, Warning,
     WarningKind,
@@ -62,8 +64,6 @@ pub use language::literal::{Literal, NumberForm};
 pub use language::options::{Input, Mode, Target, UnknownName, UnusedOption};
 pub use language::token::{Kind, Position, Token};
 pub use lexer::drivers::{Lexer, Lines, Reader, tokenize};
-pub use machine::memory::OutOfMemory;
-pub use machine::vector::Level;
 pub use source::encoding::{Encoding, detect_encoding};
 pub use tokens::located::Located;
 pub use tokens::words::Words;

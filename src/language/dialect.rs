@@ -1,7 +1,7 @@
 //! The options as switches named for their behaviour, so that no other code tests a version.
 
+use crate::hardware::vector::Level;
 use crate::language::options::{Input, Mode, Target};
-use crate::machine::vector::Level;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Dialect {

@@ -2,7 +2,7 @@
 
 use fearless_simd::Simd;
 
-use crate::machine::vector::find;
+use crate::hardware::vector::find;
 use crate::source::{ends_with_line_end, line_end_len};
 
 /// The quotes that open and close a string.

@@ -4,8 +4,8 @@ use std::collections::VecDeque;
 use std::ops::Range;
 
 use super::fault::{Doubt, Fault};
+use crate::hardware::vector::BLOCK;
 use crate::language::token::Kind;
-use crate::machine::vector::BLOCK;
 
 /// An entry that is no token but an instruction to the layout pass.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use super::machine::Machine;
+use crate::hardware::memory::{OutOfMemory, push};
 use crate::language::token::Kind;
 use crate::language::type_comment::TypeComment;
-use crate::machine::memory::{OutOfMemory, push};
 use crate::tokens::Tokens;
 use crate::tree::literal::is_name;
 use crate::tree::significant::Significant;

@@ -7,9 +7,9 @@ use std::ops::Range;
 
 use smallvec::SmallVec;
 
+use crate::hardware::memory::OutOfMemory;
 use crate::language::error::{Error, ErrorKind};
 use crate::language::options::Targets;
-use crate::machine::memory::OutOfMemory;
 use crate::tokens::Tokens;
 use crate::tree::record::{Leaf, Record};
 use crate::tree::schema::{Field, NodeKind};

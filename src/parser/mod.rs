@@ -23,10 +23,10 @@ use std::str::FromStr;
 
 use self::echoes::without_echoes;
 use self::verdict::Parts;
+use crate::hardware::vector::Level;
 use crate::language::error::{Error, ErrorKind};
 use crate::language::options::{Input, Target, UnknownName, spelled_by_name};
 use crate::lexer::drivers::Lexer;
-use crate::machine::vector::Level;
 use crate::tokens::Tokens;
 use crate::tree::Tree;
 

@@ -2,9 +2,9 @@
 
 use super::feed;
 use super::machine::{Machine, Rule};
+use crate::hardware::memory::OutOfMemory;
 use crate::language::error::{Error, ErrorClass, ErrorKind};
 use crate::language::token::Kind;
-use crate::machine::memory::OutOfMemory;
 use crate::tokens::Tokens;
 use crate::tree::record::Record;
 use crate::tree::significant::Significant;

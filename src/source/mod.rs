@@ -12,8 +12,8 @@ use std::sync::OnceLock;
 use self::encoding::Encoding;
 use self::rows::Rows;
 use self::transcript::Transcript;
+use crate::hardware::memory::{OutOfMemory, push_str};
 use crate::language::token::Position;
-use crate::machine::memory::{OutOfMemory, push_str};
 
 /// A whole input, or those lines of a stream that are still needed. Offsets are relative to
 /// `text` unless they are called absolute.

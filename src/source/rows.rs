@@ -3,8 +3,8 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u8x64};
 
-use crate::machine::memory::{OutOfMemory, push};
-use crate::machine::vector::{BLOCK, Bits, any_of, below, first, load_padded};
+use crate::hardware::memory::{OutOfMemory, push};
+use crate::hardware::vector::{BLOCK, Bits, any_of, below, first, load_padded};
 
 #[derive(Clone, Default)]
 pub(crate) struct Rows {

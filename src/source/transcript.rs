@@ -1,7 +1,7 @@
 //! Decodes bytes to UTF-8, and keeps the way back from the text to the input.
 
 use super::codec::{Codec, Shift, Unit};
-use crate::machine::memory::{OutOfMemory, push, push_str};
+use crate::hardware::memory::{OutOfMemory, push, push_str};
 
 /// Where decoded text differs from the bytes that it came from.
 #[derive(Clone, Default, PartialEq, Eq)]

@@ -9,8 +9,8 @@ use std::mem::MaybeUninit;
 use std::ops::Range;
 use std::slice;
 
+use crate::hardware::memory::OutOfMemory;
 use crate::language::token::{Kind, Token};
-use crate::machine::memory::OutOfMemory;
 
 /// The most tokens that [`Columns::append`] copies at a time.
 pub(crate) const STRIDE: usize = 32;

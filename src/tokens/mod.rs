@@ -11,11 +11,11 @@ use std::fmt;
 use std::iter::FusedIterator;
 use std::ops::Range;
 
+use crate::hardware::memory::OutOfMemory;
 use crate::language::dialect::Dialect;
 use crate::language::error::{Error, Warning};
 use crate::language::options::Target;
 use crate::language::token::{Kind, Position, Token};
-use crate::machine::memory::OutOfMemory;
 use crate::source::Source;
 use crate::source::encoding::Encoding;
 use crate::tokens::output::Output;

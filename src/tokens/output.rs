@@ -1,8 +1,8 @@
 //! What the lexer writes to, and the one place that decides whether an error stops it.
 
 use super::columns::Columns;
+use crate::hardware::memory::OutOfMemory;
 use crate::language::error::{Error, MAX_ERRORS, Warning};
-use crate::machine::memory::OutOfMemory;
 
 /// Returned once an error has ended the lexing.
 pub(crate) struct Stopped;

@@ -5,10 +5,10 @@ use std::ops::Range;
 
 use fearless_simd::{Simd, dispatch, u8x64};
 
+use crate::hardware::vector::{BLOCK, Bits, Level, any_of, load_padded};
 use crate::language::keyword::{Keyword, Word, WordTable};
 use crate::language::options::Target;
 use crate::language::token::{Kind, Token};
-use crate::machine::vector::{BLOCK, Bits, Level, any_of, load_padded};
 use crate::tokens::Tokens;
 
 impl Tokens<'_> {

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use fearless_simd::{Level, dispatch};
 
+use crate::hardware::vector::{BLOCK, Bits, any_of, load_padded};
 use crate::language::token::Kind;
-use crate::machine::vector::{BLOCK, Bits, any_of, load_padded};
 use crate::tokens::Tokens;
 
 /// A docstring with any parentheses around it.

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use super::splice::Splicer;
+use crate::hardware::memory::OutOfMemory;
 use crate::language::token::Kind;
-use crate::machine::memory::OutOfMemory;
 use crate::source::codec::{Codec, Encoder};
 use crate::tokens::Tokens;
 

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::machine::memory::OutOfMemory;
+use crate::hardware::memory::OutOfMemory;
 use crate::source::codec::{TO_ASCII, last_escape};
 
 /// A span of the source and the ASCII text to put in its place.

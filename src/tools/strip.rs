@@ -7,8 +7,8 @@ use super::compact::compacted;
 use super::directives::{Directives, may_record_comments};
 use super::docstrings::{Docstring, Kinds, Owner, docstrings, string_statement};
 use super::splice::{Replacement, Splicer, append_apart};
+use crate::hardware::memory::OutOfMemory;
 use crate::language::token::Kind;
-use crate::machine::memory::OutOfMemory;
 use crate::source::{BLANKS, is_line_end, line_end_len, without_line_end};
 use crate::tokens::Tokens;
 

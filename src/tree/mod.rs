@@ -19,7 +19,7 @@ use self::record::Record;
 use self::schema::NodeKind;
 use self::significant::Significant;
 use self::views::Typed;
-use crate::machine::memory::OutOfMemory;
+use crate::hardware::memory::OutOfMemory;
 use crate::tokens::Tokens;
 
 /// The tree of a source, as Python's `ast` module gives it, with all its tokens.

@@ -5,11 +5,11 @@ use std::ops::Range;
 use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, mask8x64};
 
+use crate::hardware::memory::OutOfMemory;
+use crate::hardware::offsets::write_offsets;
+use crate::hardware::vector::{BLOCK, any_of, below, load, load_padded};
 use crate::language::keyword::Word;
 use crate::language::token::Kind;
-use crate::machine::memory::OutOfMemory;
-use crate::machine::offsets::write_offsets;
-use crate::machine::vector::{BLOCK, any_of, below, load, load_padded};
 use crate::tokens::Tokens;
 
 #[derive(Clone, Default)]

@@ -10,11 +10,11 @@ use std::io::Read;
 pub use self::lines::Lines;
 pub use self::reader::Reader;
 use self::stream::Stream;
+use crate::hardware::vector::Level;
 use crate::language::dialect::Dialect;
 use crate::language::error::Error;
 use crate::language::options::{Input, Mode, Target, UnusedOption};
 use crate::lexer::engine::Engine;
-use crate::machine::vector::Level;
 use crate::source::Source;
 use crate::tokens::Tokens;
 

@@ -3,11 +3,11 @@
 use std::borrow::Cow;
 use std::fmt;
 
+use crate::hardware::memory::OutOfMemory;
 use crate::language::dialect::Dialect;
 use crate::language::error::{ErrorKind, MAX_SOURCE_LEN};
 use crate::lexer::engine::Engine;
 use crate::lexer::recovery::{self, Scout};
-use crate::machine::memory::OutOfMemory;
 use crate::source::Source;
 use crate::source::encoding::detect_or_default;
 use crate::tokens::Tokens;

@@ -5,10 +5,10 @@ use std::ops::Range;
 
 use fearless_simd::{Simd, u8x64};
 
+use crate::hardware::vector::{BLOCK, Bits, any_of, between_toggles, spread_down};
 use crate::language::error::{Error, ErrorKind};
 use crate::language::token::{CLOSERS, Kind, OPENERS, closer_of};
 use crate::lexer::raw::RawTokens;
-use crate::machine::vector::{BLOCK, Bits, any_of, between_toggles, spread_down};
 use crate::source::window::Window;
 use crate::source::{Anchor, Place, Source};
 

@@ -21,9 +21,9 @@ use fearless_simd::prelude::*;
 use fearless_simd::{mask8x64, u8x64};
 
 use super::{Layout, Pass};
+use crate::hardware::vector::{BLOCK, Bits, any_of, below, first, load};
 use crate::language::token::Kind;
 use crate::lexer::raw::{Marker, RawTokens};
-use crate::machine::vector::{BLOCK, Bits, any_of, below, first, load};
 use crate::tokens::output::Stopped;
 
 /// The tokens of a group. It ends early with a marker, or with a bracket that does not fit.

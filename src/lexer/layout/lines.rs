@@ -8,8 +8,8 @@ use std::ops::Range;
 
 use super::indent::{Change, Width};
 use super::{Layout, Pass, diagnosis};
+use crate::hardware::vector::{BLOCK, first};
 use crate::language::token::Kind;
-use crate::machine::vector::{BLOCK, first};
 use crate::source::window::Window;
 use crate::tokens::columns::STRIDE;
 use crate::tokens::output::{Output, Stopped};

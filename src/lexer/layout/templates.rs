@@ -5,13 +5,13 @@
 
 use fearless_simd::Simd;
 
+use crate::hardware::vector::outlined;
 use crate::language::error::ErrorKind;
 use crate::language::literal::Literal;
 use crate::language::token::Kind;
 use crate::lexer::fault::Cause;
 use crate::lexer::quotes::Quotes;
 use crate::lexer::scan::{Found, OpenString, Scan, TextEnd};
-use crate::machine::vector::outlined;
 use crate::source::{Anchor, Source, line_end_len};
 
 /// CPython's limits: templates within templates, and fields within the format specs of one.

@@ -4,8 +4,8 @@ use fearless_simd::prelude::*;
 use fearless_simd::u8x64;
 
 use super::rules::is_word_byte;
+use crate::hardware::vector::{any_of, look_up};
 use crate::language::token::Kind;
-use crate::machine::vector::{any_of, look_up};
 
 include!(concat!(env!("OUT_DIR"), "/operator_bytes.rs"));
 

@@ -7,9 +7,9 @@ use fearless_simd::prelude::*;
 use fearless_simd::u8x64;
 
 use super::classes::{Class, PLANES, Planes, operator};
+use crate::hardware::vector::{BLOCK, load, load_short};
 use crate::language::token::Kind;
 use crate::lexer::raw::MAX_APPENDED;
-use crate::machine::vector::{BLOCK, load, load_short};
 
 /// One `u64` can say which of this many blocks hold a hard token.
 pub(super) const BLOCKS: usize = 64;

@@ -6,10 +6,10 @@ use fearless_simd::prelude::*;
 use fearless_simd::{mask8x64, u8x16, u8x32, u32x16};
 
 use super::classify::{BLOCKS, Chunk, DECIDED, KIND_BY_FIRST_BYTE};
+use crate::hardware::offsets::{can_compress, write_offsets};
+use crate::hardware::ranks::{RANKS, set_bits};
+use crate::hardware::vector::{BLOCK, ByteVector, below, first, load, look_up};
 use crate::lexer::raw::{Arrays, RawTokens};
-use crate::machine::offsets::{can_compress, write_offsets};
-use crate::machine::ranks::{RANKS, set_bits};
-use crate::machine::vector::{BLOCK, ByteVector, below, first, load, look_up};
 
 /// The tokens of a block that are written at one go: [`RANKS`] of them, or all if one instruction
 /// can pack them.

@@ -15,8 +15,8 @@ use fearless_simd::prelude::*;
 use fearless_simd::{mask8x64, u8x64};
 
 use super::classify::{BLOCKS, CHUNK, Chunk, DECIDED};
+use crate::hardware::vector::{BLOCK, any_of, between_toggles, load};
 use crate::language::literal::Literal;
-use crate::machine::vector::{BLOCK, any_of, between_toggles, load};
 
 /// One bit for each byte of two blocks.
 type Wide = u128;

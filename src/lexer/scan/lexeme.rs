@@ -4,10 +4,10 @@ use fearless_simd::Simd;
 
 use super::numbers::touches_word;
 use super::rules::Rule;
+use crate::hardware::vector::find;
 use crate::language::token::Kind;
 use crate::language::unicode::{first_invalid_in_name, is_surely_name};
 use crate::lexer::quotes::{Ending, Quotes};
-use crate::machine::vector::find;
 use crate::source::window::Window;
 
 /// The kind and end of the token that begins with a match of `rule` over `start..end`, or `None`

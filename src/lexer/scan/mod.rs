@@ -26,9 +26,9 @@ pub(crate) use self::template_text::TextEnd;
 use super::fault::{Cause, Fault};
 use super::quotes::Quotes;
 use super::raw::RawTokens;
+use crate::hardware::vector::outlined;
 use crate::language::literal::Literal;
 use crate::language::token::Kind;
-use crate::machine::vector::outlined;
 use crate::source::Anchor;
 use crate::source::window::Window;
 

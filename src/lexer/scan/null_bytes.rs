@@ -9,10 +9,10 @@ use fearless_simd::prelude::*;
 use fearless_simd::u8x64;
 
 use super::Scan;
+use crate::hardware::vector::{BLOCK, any_of, find, load};
 use crate::language::token::Kind;
 use crate::lexer::fault::{Cause, Fault};
 use crate::lexer::raw::{Entry, Marker, RawTokens};
-use crate::machine::vector::{BLOCK, any_of, find, load};
 use crate::source::end_of_line;
 use crate::source::window::Window;
 

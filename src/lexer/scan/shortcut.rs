@@ -11,9 +11,9 @@ use super::classify::{BLOCKS, CHUNK, Chunk, DECIDED, KIND_BY_FIRST_BYTE};
 use super::emit::Boundaries;
 use super::lexeme::{comment_end, ordinary, string_end};
 use super::rules::{Rule, longest_match};
+use crate::hardware::vector::{BLOCK, below, first, outlined};
 use crate::language::token::Kind;
 use crate::lexer::raw::RawTokens;
-use crate::machine::vector::{BLOCK, below, first, outlined};
 use crate::source::line_end_len;
 use crate::source::window::Window;
 

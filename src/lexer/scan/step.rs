@@ -6,13 +6,13 @@ use fearless_simd::Simd;
 
 use super::rules::{Rule, longest_match};
 use super::{Found, OpenString, Scan, lexeme};
+use crate::hardware::vector::outlined;
 use crate::language::error::ErrorKind;
 use crate::language::token::Kind;
 use crate::language::unicode::{first_invalid_in_name, is_printable};
 use crate::lexer::fault::{Cause, Fault};
 use crate::lexer::quotes::{Ending, Quotes};
 use crate::lexer::raw::Marker;
-use crate::machine::vector::outlined;
 
 impl<S: Simd> Scan<'_, S> {
     /// Scans what is at the cursor, which must be within the window.

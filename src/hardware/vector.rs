@@ -216,7 +216,7 @@ impl Iterator for Bits {
 /// the registers, and keeps the stack frames of a debug build small.
 macro_rules! outlined {
     ($simd:expr, $body:expr) => {
-        $crate::machine::vector::call_outlined(
+        $crate::hardware::vector::call_outlined(
             $simd,
             #[inline(always)]
             || $body,
