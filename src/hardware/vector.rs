@@ -150,14 +150,16 @@ pub(crate) fn find<S: Simd, const N: usize>(
     }
     // What is left is short, but for a single line it is all there is.
     const SMALL: usize = 16;
-    while from < bytes.len()
+    if from < bytes.len()
         && let Some(last) = bytes.len().checked_sub(SMALL)
     {
-        let at = from.min(last);
-        match any_of(u8x16::from_slice(simd, &bytes[at..at + SMALL]), needles) >> (from - at) {
-            0 => from = at + SMALL,
-            found => return from + first(found),
+        let mut found = 0;
+        for offset in (0..BLOCK).step_by(SMALL) {
+            let at = last.min(from + offset);
+            let matches = any_of(u8x16::from_slice(simd, &bytes[at..at + SMALL]), needles);
+            found |= matches >> (from + offset - at).min(SMALL) << offset;
         }
+        return bytes.len().min(from + first(found));
     }
     while from < bytes.len() && !needles.iter().any(|&needle| needle == bytes[from]) {
         from += 1;

@@ -169,10 +169,6 @@ impl Columns {
         let kinds = (2 * old..2 * old + self.len.div_ceil(4), new.saturating_mul(2));
         let moves = if new > old { [kinds, ends] } else { [ends, kinds] };
         if new > old {
-            if old == 0 && new < SMALL {
-                // A first allocation is quicker this way, which shows on one-line sources.
-                self.words = Vec::with_capacity(words_for(new));
-            }
             self.words.try_reserve_exact(words_for(new) - self.words.len())?;
             // SAFETY: the room was just reserved, and `MaybeUninit` needs no initialising.
             unsafe { self.words.set_len(words_for(new)) };
@@ -205,8 +201,14 @@ impl Columns {
         if self.spare() >= needed {
             return Ok(());
         }
+        let wanted = needed + expected();
+        if self.capacity == 0 && wanted < SMALL {
+            // A first allocation is quicker this way, which shows on one-line sources.
+            (self.words, self.capacity) = (Box::new_uninit_slice(words_for(wanted)).into(), wanted);
+            return Ok(());
+        }
         let modest = needed + self.len / 4;
-        self.set_spare(modest.max(needed + expected())).or_else(|_| self.set_spare(modest))
+        self.set_spare(modest.max(wanted)).or_else(|_| self.set_spare(modest))
     }
 
     /// Gives back the spare room, if that is worth a copy.

@@ -59,7 +59,10 @@ impl Shortcut {
             outlined!(simd, chunk.classify(simd, window.bytes, *cursor));
         }
         let from = *cursor - chunk.start;
-        let (to, halt) = outlined!(simd, chunk.decide_hard_tokens(simd, window, from));
+        let (to, halt) = match from == 0 && chunk.hard_blocks == 0 {
+            true => (chunk.len, Halt::EndOfChunk),
+            false => outlined!(simd, chunk.decide_hard_tokens(simd, window, from)),
+        };
         outlined!(simd, self.boundaries.emit(simd, chunk, from..to, raw));
         raw.note_tabs(chunk.has_tabs);
         *cursor = chunk.start + to;
