@@ -86,6 +86,8 @@ switches! { it:
     locates_lone_text_as_spec = it.target >= Target::Py314;
     /// `from .__future__ import a` is an import from `__future__`.
     takes_relative_future = it.target <= Target::Py312;
+    /// The names in the `else` of a `try` count as coming before those in its handlers.
+    notes_else_before_handlers = it.target <= Target::Py312;
     /// A list, set or dict comprehension that is `async` takes a block besides those of its clauses.
     blocks_comprehensions = it.target >= Target::Py313;
     /// `class A: type B = lambda: 0` is allowed.

@@ -60,7 +60,7 @@ impl<'t> Validator<'t> {
             let on_its_line = value.filter(|value| value.start().row == node.start().row);
             self.report_in_code(context, on_its_line.unwrap_or(node), LeavesGroupHandler);
         }
-        self.doubt_in_finally(node, context.in_finally[0], Construct::Return);
+        self.doubt_in_finally(node, context, Construct::Return);
     }
 
     fn check_jump(&mut self, node: Node<'t>, context: &Context, jump: Construct) {
@@ -71,11 +71,11 @@ impl<'t> Validator<'t> {
                 if jump == Construct::Break { BreakOutsideLoop } else { ContinueOutsideLoop };
             self.report_in_code(context, node, cause);
         }
-        self.doubt_in_finally(node, context.in_finally[1], jump);
+        self.doubt_in_finally(node, context, jump);
     }
 
-    fn doubt_in_finally(&mut self, node: Node, leaves_finally: bool, construct: Construct) {
-        if leaves_finally && self.dialect.warns_of_leaving_finally() {
+    fn doubt_in_finally(&mut self, node: Node, context: &Context, construct: Construct) {
+        if context.in_finally && self.dialect.warns_of_leaving_finally() {
             self.doubts.push((node.span(), WarningKind::LeavesFinally(construct)));
         }
     }

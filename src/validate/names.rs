@@ -36,8 +36,8 @@ type Key<'t> = (usize, Cow<'t, str>);
 #[derive(Default)]
 pub(super) struct Names<'t> {
     wanted: HashSet<Cow<'t, str>>,
-    /// The first node for each role, by scope and mangled name.
-    firsts: HashMap<Key<'t>, [Option<Node<'t>>; 8]>,
+    /// The first node for each role, with its [`turn`], by scope and mangled name.
+    firsts: HashMap<Key<'t>, [Option<(u32, Node<'t>)>; 8]>,
     /// What is judged once all is known, with the name as it is written.
     later: Vec<(Node<'t>, Role, Context, Cow<'t, str>)>,
 }
@@ -164,7 +164,8 @@ impl<'t> Validator<'t> {
         }
         let key = self.key(context.scope, &name);
         let first = &mut self.names.firsts.entry(key).or_default()[role as usize];
-        *first = first.filter(|first| first.record().first < node.record().first).or(Some(node));
+        let turn = turn(node, context);
+        *first = first.filter(|first| first.0 < turn).or(Some((turn, node)));
         if matches!(role, Role::Annotated | Role::Global | Role::Nonlocal) {
             self.names.later.push((node, role, *context, name));
         }
@@ -192,7 +193,7 @@ impl<'t> Validator<'t> {
     }
 
     fn first_in(&self, key: &Key<'t>, role: Role) -> Option<Node<'t>> {
-        self.names.firsts.get(key)?[role as usize]
+        Some(self.names.firsts.get(key)?[role as usize]?.1)
     }
 
     pub(super) fn check_walrus(&mut self, node: Node<'t>, context: &Context) {
@@ -218,9 +219,9 @@ impl<'t> Validator<'t> {
             let key = self.key(context.scope, &name);
             let fault = match role {
                 Role::Bound => self.walrus_fault(node, &context, &name),
-                Role::Annotated => self.annotation_fault(node, &key, &name),
+                Role::Annotated => self.annotation_fault(node, &context, &key, &name),
                 _ if self.stands_apart(&context) => None,
-                _ => self.declaration_fault(node, role, &key, &name),
+                _ => self.declaration_fault(node, &context, role, &key, &name),
             };
             if let Some((node, cause)) = fault {
                 self.report(Pass::Scopes, node, cause);
@@ -234,13 +235,14 @@ impl<'t> Validator<'t> {
         }
     }
 
-    fn comes_before(&self, key: &Key<'t>, role: Role, node: Node) -> bool {
-        self.first_in(key, role).is_some_and(|first| first.record().first < node.record().first)
+    fn comes_before(&self, key: &Key<'t>, role: Role, turn: u32) -> bool {
+        self.names.firsts.get(key).and_then(|it| it[role as usize]).is_some_and(|it| it.0 < turn)
     }
 
     fn declaration_fault(
         &self,
         node: Node<'t>,
+        context: &Context,
         role: Role,
         key: &Key<'t>,
         name: &str,
@@ -252,15 +254,23 @@ impl<'t> Validator<'t> {
             (Role::Annotated, DeclaredAnnotated),
             (Role::Bound, AssignedBeforeDeclaration),
         ];
-        let (_, cause) = causes.into_iter().find(|it| self.comes_before(key, it.0, node))?;
+        let (_, cause) =
+            causes.into_iter().find(|it| self.comes_before(key, it.0, turn(node, context)))?;
         Some((node, cause(name.into(), what)))
     }
 
-    fn annotation_fault(&self, node: Node<'t>, key: &Key<'t>, name: &str) -> Fault<'t> {
+    fn annotation_fault(
+        &self,
+        node: Node<'t>,
+        context: &Context,
+        key: &Key<'t>,
+        name: &str,
+    ) -> Fault<'t> {
         let declarations =
             [(Role::Global, Construct::Global), (Role::Nonlocal, Construct::Nonlocal)];
-        let (_, what) =
-            declarations.into_iter().find(|it| key.0 != 0 && self.comes_before(key, it.0, node))?;
+        let (_, what) = declarations
+            .into_iter()
+            .find(|it| key.0 != 0 && self.comes_before(key, it.0, turn(node, context)))?;
         Some((node, DeclaredAnnotated(name.into(), what)))
     }
 
@@ -318,3 +328,8 @@ impl<'t> Validator<'t> {
 }
 
 type Fault<'t> = Option<(Node<'t>, CompileError)>;
+
+/// When CPython notes the name of a node, among those of its scope.
+fn turn(node: Node, context: &Context) -> u32 {
+    node.record().first.wrapping_add_signed(context.shift)
+}

@@ -35,11 +35,14 @@ pub(super) struct Context {
     pub is_compiled: bool,
     /// The loops, `with` items and parts of `try` around it in its scope.
     pub blocks: u8,
+    /// By how many tokens later than where they stand its names count.
+    pub shift: i32,
     pub in_loop: bool,
     pub in_try: bool,
-    /// For `except*` and for `finally`: whether it is in one, and with no loop between.
+    /// Whether it is in an `except*`, and whether with no loop between.
     pub in_group_handler: [bool; 2],
-    pub in_finally: [bool; 2],
+    /// With no loop between, which hides even a `return` from CPython's warning.
+    pub in_finally: bool,
     /// Of a comprehension.
     pub in_iterable: bool,
     pub in_loop_target: bool,

@@ -17,6 +17,8 @@ struct Frame<'t> {
     generic: Context,
     /// The blocks that it puts around its body.
     body_blocks: usize,
+    /// The tokens of its handlers and of its `else`, where their names change places.
+    swapped: [u32; 2],
     /// The first record of the node and of the child that the walk is in, and that child's context.
     first: usize,
     child_first: usize,
@@ -75,9 +77,19 @@ impl<'t> Validator<'t> {
         let inner = kind.map_or(outer, |kind| self.scopes.open(kind, node, generic));
         self.check(node, &outer, &inner);
         let body_blocks = self.count_blocks(node, &outer);
+        let swapped = self.swapped_parts(node);
         let (first, child_first) = (node.index + 1 - node.record().size as usize, node.index);
-        let frame =
-            Frame { node, outer, inner, generic, body_blocks, first, child_first, context: outer };
+        let frame = Frame {
+            node,
+            outer,
+            inner,
+            generic,
+            body_blocks,
+            swapped,
+            first,
+            child_first,
+            context: outer,
+        };
         IS_FRAMING[node.kind() as usize].then_some(frame)
     }
 
@@ -141,7 +153,7 @@ impl<'t> Validator<'t> {
             (For | AsyncFor | While, Field::Body) => Context {
                 in_loop: true,
                 in_group_handler: [outer.in_group_handler[0], false],
-                in_finally: [outer.in_finally[0], false],
+                in_finally: false,
                 ..nested(1)
             },
             (With | AsyncWith, Field::Body) => nested(frame.body_blocks),
@@ -153,8 +165,13 @@ impl<'t> Validator<'t> {
                     _ => usize::from(has_finally),
                 };
                 let mut context = Context { in_try: true, ..nested(blocks) };
+                context.shift = match field {
+                    Field::Handlers => outer.shift.wrapping_add_unsigned(frame.swapped[1]),
+                    Field::Orelse => outer.shift.wrapping_sub_unsigned(frame.swapped[0]),
+                    _ => outer.shift,
+                };
                 if field == Field::Finalbody {
-                    context.in_finally = [true; 2];
+                    context.in_finally = true;
                 } else if field == Field::Handlers && node.kind() == TryStar {
                     context.in_group_handler = [true; 2];
                 }
@@ -163,6 +180,20 @@ impl<'t> Validator<'t> {
             (ExceptHandler, Field::Body) => nested(1),
             _ => outer,
         }
+    }
+
+    #[inline]
+    fn swapped_parts(&self, node: Node<'t>) -> [u32; 2] {
+        if !matches!(node.kind(), Try | TryStar) || !self.dialect.notes_else_before_handlers() {
+            return [0; 2];
+        }
+        let (records, mut orelse) = (&self.tree.records, node.stored(Field::Orelse));
+        let (Some(last), Some(handler)) = (orelse.next(), node.stored(Field::Handlers).last())
+        else {
+            return [0; 2];
+        };
+        let middle = records[orelse.last().unwrap_or(last)].first;
+        [middle - records[handler].first, records[last].end - middle]
     }
 
     fn in_annotation(&self, context: Context, is_evaluated: bool) -> Context {
