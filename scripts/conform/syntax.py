@@ -157,7 +157,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("binary")
     parser.add_argument("--stage", choices=["parse", "compile"], default="parse")
-    parser.add_argument("--generate", choices=["slips", "soup", "grammar", "quoted"])
+    parser.add_argument("--generate", choices=["slips", "soup", "nests", "grammar", "quoted"])
     parser.add_argument("--count", type=int, default=10_000)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--show", nargs="*", default=EXACT, help="the differences to print")

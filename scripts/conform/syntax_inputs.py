@@ -1,4 +1,4 @@
-"""Inputs for the parser: cases, files, slips in real code, token soup and generated programs."""
+"""Inputs for the parser: cases, files, slips in real code, token soup, nests and whole programs."""
 
 import ast
 import contextlib
@@ -18,6 +18,14 @@ from grammar_programs import Programs
 WORDS = """, : ; . = == := += * ** - @ -> ( ) [ ] { } ... x 1 'a' b'a' f'{x}' None if else elif for
 in is not and lambda def class return yield await async import from as with try except finally
 del pass break global nonlocal match case type print _ lazy | / or t'{x}' < > while""".split()  # noqa: SIM905
+
+# The likeliest to compile come first.
+HEADERS = """for a in b;while a|else;with a;with a, b, c;if a;try|except A;try|except A|else
+try|except A as a|except B;try|finally;try|except;try|except|except A;try|except* A|else
+try|except () as __debug__;async with a;async for a in b;def g();class D"""
+LEAVES = """return;return 1;pass;yield;break;continue;[await a for a in b];from m import *;global a
+nonlocal a;f(*a);*a;(1)(2);"".a(k=1, k=2);a is True;a is 1;assert (a, b);class C(a=1, a=2): pass
+import a;from __future__ import annotations;lambda a, a: 0;(a := 1);def a(): pass;a: int"""
 
 ABOUT_ERRORS = re.compile(r"Syntax(Error|Warning)|syntax_(error|warning)|check_error|self\.check\b")
 # The tests quote messages too, which would be easy to agree on.
@@ -85,6 +93,19 @@ def soup(chance: random.Random) -> str:
     return chance.choice(frames) % words(6) + "\n"
 
 
+def nest(chance: random.Random, level: int, depth: int) -> str:
+    """Well-formed statements, `depth` blocks deep, of the kinds that depend on their place."""
+    if depth == 0:
+        leaves = chance.choices(re.split("[;\n]", LEAVES)[: chance.choice([3, 3, None])], k=2)
+        return "".join(" " * level + leaf + "\n" for leaf in leaves)
+    headers = chance.choice(re.split("[;\n]", HEADERS)[: chance.choice([8, 8, 8, None])]).split("|")
+    deepest = chance.choice(headers)
+    blocks = (nest(chance, level + 1, (depth - 1) * (it == deepest)) for it in headers)
+    return "".join(
+        f"{' ' * level}{it}:\n{block}" for it, block in zip(headers, blocks, strict=True)
+    )
+
+
 def quoted(cases: list[Case]) -> Iterator[Case]:
     """The doctests of test files, and the strings of statements that mention a syntax error."""
     found: dict[str, None] = {}
@@ -119,6 +140,10 @@ def generate(kind: str, count: int, seed: int, cases: list[Case]) -> Iterator[Ca
             text = slip(chance.choice(pool), chance)
         elif kind == "soup":
             text = soup(chance)
+        elif kind == "nests":
+            depth = chance.choice([0, 1, 2, 3, chance.randint(8, 22)])
+            text = chance.choice(["def f(a)", "def f()", "async def f()", "class C"]) + ":\n"
+            text += nest(chance, 1, depth)
         else:
             text = programs.draw(
                 chance.choice(["statement"] * 5 + ["compound_statement", "fstring"])
