@@ -23,8 +23,9 @@ const CHECKED: &[NodeKind] = &[
     Return, Break, Continue, Yield, YieldFrom, Await, Import, ImportFrom, Global, Nonlocal,
     NamedExpr, Starred, Tuple, List, Call, Match, Assert, Compare, Subscript,
 ];
-/// Those that matter only if names do, and only if any name may be `__debug__`.
+/// Those that matter only if names do.
 const NAMING: &[NodeKind] = &[Name, MatchAs, MatchStar, MatchMapping];
+/// Those that matter only if a name may be `__debug__`.
 const NAMING_DEBUG: &[NodeKind] = &[Attribute, Keyword];
 
 const fn with(mut table: [bool; 256], mut kinds: &[NodeKind]) -> [bool; 256] {
@@ -112,7 +113,9 @@ impl Suspects<'_> {
             }
             for index in picked.iter().map(|&offset| base + usize::from(offset)) {
                 let record = &self.tree.records[index];
-                if record.is(FunctionDef) | record.is(AsyncFunctionDef) {
+                // Even a handler can be at fault by its name: `except A as __debug__`.
+                let is_function = record.is(FunctionDef) | record.is(AsyncFunctionDef);
+                if is_function && self.wanted != Sketch::ALL {
                     self.clear_plain_body(index, &mut suspects);
                 }
                 let holds_one = suspects.last().is_some_and(|&it| it + record.size > index as u32);
@@ -143,7 +146,7 @@ impl Suspects<'_> {
         !record.is(Name) | self.wanted.meets(self.sketch(record.first))
     }
 
-    /// Most functions hold no suspects but returns and a few blocks, which cannot be at fault there.
+    /// Most functions hold no suspects but returns and a few blocks, which are harmless there.
     #[inline]
     fn clear_plain_body(&self, function: usize, suspects: &mut Vec<u32>) {
         let size = self.tree.records[function].size;
