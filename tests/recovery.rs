@@ -110,3 +110,15 @@ fn findings_past_the_cap_are_counted() {
     assert_eq!((tokens.warnings().len(), tokens.omitted_warnings()), (MAX_ERRORS, 7));
     assert_eq!(tokens.iter().filter(|it| it.kind == Kind::ERRORTOKEN).count(), MAX_ERRORS + 7);
 }
+
+#[test]
+fn each_line_that_is_indented_too_deeply_is_an_error() {
+    let blocks: String = (0..100).map(|level| " ".repeat(level) + "if 1:\n").collect();
+    let source = blocks + &(" ".repeat(100) + "pass\n").repeat(4);
+    // A tab anywhere sends all lines down the slower path.
+    for tail in ["", "x\t= 1\n"] {
+        let source = source.clone() + tail;
+        let tokens = Lexer::new().recover(true).lex(&source);
+        assert!(tokens.errors().iter().map(|error| error.line).eq(101..=104));
+    }
+}

@@ -4,7 +4,7 @@ use crate::language::error::ErrorKind;
 use crate::tokens::columns::MAX_REPEATS;
 
 /// CPython's limit.
-const MAX_LEVELS: usize = 99;
+pub(super) const MAX_LEVELS: usize = 99;
 const TAB_STOP: usize = 8;
 
 /// Indentation measured twice. Where the two measures order lines differently, the meaning of
