@@ -43,7 +43,9 @@ const FIELD_VALUES: [u8; 16] = [0, 1, 2, 3, 1, 0, 0, 0, 2, 0, 0, 0, 3, 0, 0, 0];
 pub(crate) fn set_bits<S: Simd>(simd: S, masks: u8x32<S>, skipped: u8x64<S>) -> u8x64<S> {
     let (front, back) = masks.widen();
     let octets = front.combine(back);
-    let nibbles = (octets | octets << 4).to_bytes() & 0x0F;
+    let pairs = octets | octets << 4;
+    let nibbles =
+        if cfg!(target_endian = "big") { pairs.swap_bytes() } else { pairs }.to_bytes() & 0x0F;
 
     let (counts, none) = (look_up(simd, &BIT_COUNTS, nibbles), u8x64::splat(simd, 0));
     let mut before = none.slide_within_blocks::<15>(counts);
