@@ -59,12 +59,12 @@ impl<'a> Sources<'a> {
         })
     }
 
-    /// A notebook of another kernel is not, and has no sources.
+    /// Whether the file is Python. A notebook of another kernel is not, and has no sources.
     pub fn is_python(&self) -> bool {
         self.whole.is_some() || self.cells.is_some()
     }
 
-    /// In order.
+    /// The sources, in order.
     pub fn iter(&self) -> impl Iterator<Item = Code<'_>> {
         self.whole.map(Code::File).into_iter().chain(self.cells.iter().flatten().map(Code::Cell))
     }

@@ -1,4 +1,4 @@
-//! What the other layers need of the machine, and which has nothing to do with Python.
+//! What the other layers need of the CPU and of memory, which has nothing to do with Python.
 
 pub(crate) mod memory;
 pub(crate) mod offsets;

@@ -72,7 +72,7 @@ impl Entry {
     }
 }
 
-/// The scan adds no more once there are this many entries.
+/// The scan adds no more once there are this many entries. A quarter as many was 3% slower.
 const FULL: usize = 4096;
 /// The most entries that the scan adds at one go.
 pub(crate) const MAX_APPENDED: usize = 4096;

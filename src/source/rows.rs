@@ -186,7 +186,7 @@ impl Rows {
 #[inline]
 fn is_ascii_without_cr(line: &[u8]) -> bool {
     const ONES: u64 = u64::MAX / 0xFF;
-    // Subtracting 1 sets the top bit of a byte that was a CR, and is 0 after the XOR.
+    // The XOR turns a CR into 0, whose top bit is then set by subtracting 1.
     let suspects = |bytes: &[u8; 8]| {
         let word = u64::from_ne_bytes(*bytes);
         word | (word ^ (ONES * u64::from(b'\r'))).wrapping_sub(ONES)

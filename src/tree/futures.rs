@@ -24,7 +24,7 @@ const FEATURES: [&str; 10] = [
     "with_statement",
 ];
 
-/// Whether the `from` import that `records` end in is of a module `__future__`, with or without dots.
+/// Whether the `from` import that `records` end in is of `__future__`, with or without dots.
 pub(crate) fn names_future<'t>(records: &[Record], text: impl Fn(usize) -> &'t str) -> bool {
     let mut children = children_backwards(records, records.len() - 1).map(|it| &records[it]);
     let module = children.find(|it| it.field == Field::Module).map(Record::tokens);

@@ -23,12 +23,13 @@ pub(super) struct Brackets {
     /// `None` until a bracket needs one, which spares a short source the clearing of them.
     slots: Option<Slots>,
     pinned: Vec<Place>,
-    /// Only then does [`Self::opener_at`] read the slots above the innermost.
+    /// Then [`Self::opener_at`] may read the slots above the innermost, so no pair is skipped.
     has_passed_misfit: bool,
 }
 
 /// Slot `depth` describes the innermost bracket. Slot 0 is no bracket: it takes the writes that
-/// [`Brackets::push_and_pop`] makes for a closer. The slots above the innermost keep what they last held.
+/// [`Brackets::push_and_pop`] makes for a closer. The slots above the innermost keep what they last
+/// held. A pair that is skipped takes no slot.
 #[derive(Clone)]
 struct Slots {
     closers: [u8; MAX_DEPTH + 1],
@@ -201,6 +202,7 @@ fn in_innermost_pairs<S: Simd>(codes: u8x64<S>, openers: u64, closers: u64) -> u
     let between = !(openers | closers);
     let next = |from: u64| between.wrapping_add(from << 1);
     let mut ends = closers & next(openers);
+    // Two brackets that agree on being round, and on being square, agree on being curly too.
     for opener in [OPENERS[0], OPENERS[1]] {
         let shape = any_of(codes, [opener, closer_of(opener)]);
         ends &= !(next(openers & shape) ^ shape);

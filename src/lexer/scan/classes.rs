@@ -1,4 +1,4 @@
-//! Sorts bytes into a few classes, and says with four bit masks which class each byte of a block has.
+//! Sorts bytes into a few classes. Four bit masks say which class each byte of a block has.
 
 use fearless_simd::prelude::*;
 use fearless_simd::u8x64;
@@ -13,7 +13,7 @@ include!(concat!(env!("OUT_DIR"), "/operator_bytes.rs"));
 #[derive(Clone, Copy)]
 pub(super) enum Class {
     NonAscii = 0b0000,
-    /// Or `_`.
+    /// An ASCII letter or `_`.
     Letter = 0b0001,
     NonZeroDigit = 0b0010,
     Zero = 0b0011,
@@ -28,14 +28,14 @@ pub(super) enum Class {
     Extending = 0b0111,
 
     Space = 0b1000,
-    /// Or a form feed.
+    /// A tab or a form feed.
     Tab = 0b1001,
     CarriageReturn = 0b1010,
     LineFeed = 0b1011,
 
     /// `#`, or a byte that begins no token.
     Other = 0b1100,
-    /// Or a backslash.
+    /// A quote or a backslash, at which the search for a string's end must stop.
     Quote = 0b1110,
 }
 
@@ -125,6 +125,7 @@ impl Planes {
         self.agree_with(class, 4)
     }
 
+    /// Letters, digits, `_` and the bytes of non-ASCII characters.
     #[inline(always)]
     pub fn word_bytes(self) -> u64 {
         self.agree_with(Class::Letter, 2)

@@ -56,7 +56,7 @@ pub(super) struct Chunk {
     /// Where a comment ends, and where a string may. Both have an empty block after the last.
     pub line_ends: [u64; BLOCKS + 1],
     pub string_stops: [u64; BLOCKS + 1],
-    /// Of each block, after those of a blank one, and with a blank one after them.
+    /// The classes of block `n` are at `n + 1`. Blocks of spaces stand before and after them.
     planes: [[u64; BLOCKS + 2]; PLANES],
     /// Bit `n` is set if `hard[n]` has any.
     pub hard_blocks: u64,
@@ -142,6 +142,16 @@ impl Chunk {
 const LAST_BYTE: u64 = 1 << 63;
 
 /// The masks `linked` and `hard`, from the classes of each byte and of its two neighbours.
+///
+/// ```text
+/// bytes           x1 + 12.50 * 1e3
+/// first_digit     .....1..1....1..    a digit after no word byte
+/// after_digits    .......1..1...1.
+/// point           .......1........
+/// fraction        ........1.......    the first digit after a point
+/// linked          1....1111....11.
+/// hard            .............1..    a letter follows its digits
+/// ```
 #[inline(always)]
 fn describe_block(previous: Planes, own: Planes, next: Planes) -> (u64, u64) {
     let (word, digit, dot) = (own.word_bytes(), own.digits(), own.are(Class::Dot));

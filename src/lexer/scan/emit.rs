@@ -12,9 +12,11 @@ use crate::hardware::vector::{BLOCK, ByteVector, below, first, load, look_up};
 use crate::lexer::raw::{Arrays, RawTokens};
 
 /// The tokens of a block that are written at one go: [`RANKS`] of them, or all if one instruction
-/// can pack them.
+/// can pack them. The low six bits are the block, and the high two count its steps.
 #[derive(Clone, Copy)]
 struct Step(u8);
+
+const _: () = assert!(BLOCKS == 1 << 6 && Step::PER_BLOCK == 1 << 2);
 
 impl Step {
     const PER_BLOCK: usize = BLOCK / RANKS;
@@ -22,6 +24,7 @@ impl Step {
 
     #[inline(always)]
     fn all_of(block: usize) -> [Self; Self::PER_BLOCK] {
+        // One addition makes all four bytes.
         (block as u32 * 0x0101_0101 + 0xC080_4000).to_le_bytes().map(Self)
     }
 
@@ -88,8 +91,8 @@ impl Boundaries {
         raw.extend_to(len);
     }
 
-    /// Returns the number of steps, and that of the tokens with the `len` earlier ones. A quarter of
-    /// the blocks of real code lie inside long strings, and have no step.
+    /// Returns the number of steps, and `len` plus that of the tokens. A quarter of the blocks of
+    /// real code lie inside long strings, and have no step.
     #[inline(always)]
     fn find<S: Simd>(&mut self, chunk: &Chunk, range: Range<usize>, len: usize) -> (usize, usize) {
         let (mut steps, mut in_hard_token, mut linked_before) = (0, 0, 0);
@@ -135,7 +138,8 @@ impl Boundaries {
         }
     }
 
-    /// For a single line, this is done before the vectors would have their first result.
+    /// For a block or two, this is done before the vectors would have their first result. It takes
+    /// a third off emitting a line.
     #[inline(always)]
     fn write_one_by_one(&self, chunk: &Chunk, blocks: Range<usize>, out: &mut Arrays) {
         for block in blocks {

@@ -82,6 +82,7 @@ fn starts_comment_line(bytes: &[u8], at: usize) -> bool {
 /// Whether it is a quote or `#`, with one branch where `matches!` would have three.
 #[inline(always)]
 fn opens_text(byte: u8) -> bool {
+    // These four differ in two bits: `"`, `#`, `&` and `'`.
     (byte | 5 == b'\'') & (byte != b'&')
 }
 
