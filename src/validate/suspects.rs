@@ -100,7 +100,7 @@ impl Suspects<'_> {
             Sketch::ALL => &MATTERS_WITH_DEBUG,
             _ => &MATTERS_WITH_NAMES,
         };
-        let (mut suspects, mut lists) = (Vec::<u32>::new(), [[0; CHUNK]; 3]);
+        let (mut suspects, mut lists) = (Vec::<u32>::with_capacity(128), [[0; CHUNK]; 3]);
         for (base, chunk) in (0..).step_by(CHUNK).zip(self.tree.records.chunks(CHUNK)) {
             let [first, second, third] = &mut lists;
             let mut picked = sift(0..chunk.len(), first, |at| matters[usize::from(chunk[at].tag)]);

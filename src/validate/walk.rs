@@ -28,7 +28,7 @@ struct Frame<'t> {
 impl<'t> Validator<'t> {
     pub(super) fn walk(&mut self, suspects: &[u32]) {
         let module = Context { is_compiled: true, ..Context::default() };
-        let mut frames = Vec::<Frame>::new();
+        let mut frames = Vec::<Frame>::with_capacity(suspects.len().min(8));
         for index in suspects.iter().rev().map(|&index| index as usize) {
             while frames.pop_if(|frame| index < frame.first).is_some() {}
             let context = frames.last_mut().map_or(module, |frame| self.move_to(frame, index));

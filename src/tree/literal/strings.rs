@@ -98,11 +98,15 @@ pub(crate) fn doubtful_escapes(
     significant: &Significant,
 ) -> Vec<(Range<usize>, WarningKind)> {
     let (source, (_, starts, ends)) = (tokens.source(), tokens.columns());
-    let (mut doubts, mut from) = (Vec::new(), 0);
+    let (mut doubts, mut from, mut index) = (Vec::new(), 0, 0);
     // Whether each template that is open at the token `read` is raw.
     let (mut templates, mut read) = (Vec::new(), 0);
     while let Some(at) = memchr::memchr(b'\\', &source.as_bytes()[from..]).map(|it| from + it) {
-        let index = starts.partition_point(|&start| start as usize <= at).saturating_sub(1);
+        // Backslashes come in clusters, so the token is looked for nearby first.
+        let near = &starts[index..starts.len().min(index + 16)];
+        let is_near = near.last().is_some_and(|&start| start as usize > at);
+        let rest = if is_near { near } else { &starts[index..] };
+        index += rest.partition_point(|&start| start as usize <= at).saturating_sub(1);
         let (token, text) =
             tokens.get(index).map(|it| (it, tokens.text(it))).expect("there are tokens");
         from = (ends[index] as usize).max(at + 1);
