@@ -1,6 +1,7 @@
 //! Tokens with the rows and columns that the `tokenize` module gives them.
 
 use std::hint::select_unpredictable;
+use std::ops::Range;
 
 use crate::language::token::{Kind, Position, Token};
 
@@ -37,9 +38,11 @@ impl Tokens<'_> {
         Locator { tokens: self, iter: self.iter(), row_starts, first_row, cursor }
     }
 
+    /// It takes the token apart, or the caller's loop would keep each one in memory.
     #[inline(never)]
-    fn locate_slowly(&self, token: Token, cursor: Cursor) -> (Located, Cursor) {
-        let (rows, span) = (self.source.rows(), token.span());
+    fn locate_slowly(&self, kind: Kind, span: Range<usize>, cursor: Cursor) -> (Located, Cursor) {
+        let token = Token { kind, start: span.start as u32, end: span.end as u32 };
+        let rows = self.source.rows();
         let index = rows.advance(cursor.index, span.start);
         let located = self.locate_from(token, index);
         let index = rows.advance(index, span.end);
@@ -105,8 +108,8 @@ impl Iterator for Locator<'_> {
         // Only a line end can be at the very end and still be plain.
         if !(is_on_row & (span.end < plain_until + usize::from(ends_row))) {
             let located;
-            (located, self.cursor) = self.tokens.locate_slowly(token, self.cursor);
-            return Some(located);
+            (located, self.cursor) = self.tokens.locate_slowly(token.kind, span, self.cursor);
+            return Some(Located { token, ..located });
         }
         self.cursor.index += usize::from(ends_row);
         self.cursor.column_zero = select_unpredictable(ends_row, span.end, column_zero);
