@@ -93,7 +93,6 @@ pub(super) struct Suspects<'t> {
 
 impl Suspects<'_> {
     /// Their indices, in order.
-    #[inline(never)]
     pub fn find(&self) -> Vec<u32> {
         let matters = match self.wanted {
             Sketch::EMPTY => &MATTERS,

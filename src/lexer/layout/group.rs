@@ -14,7 +14,6 @@
 //! non_logical_ends  .   .  1  .  .  .  .  .  1  .  .    line_ends & (after_nothing | nested)
 //! ```
 
-use std::hint::cold_path;
 use std::ops::Range;
 
 use fearless_simd::prelude::*;
@@ -91,20 +90,11 @@ impl Layout {
     ) -> Group {
         let present = below(range.end - range.start);
         let markers = codes.simd_ge(Marker::LOWEST).to_bitmask() & present;
-        // With branches, the next group need not wait to learn where this one ends.
-        let mut unmarked = present;
-        if markers != 0 {
-            cold_path();
-            unmarked = below(first(markers));
-        }
-
+        let unmarked = if markers == 0 { present } else { up_to_first(markers) >> 1 };
         let followed = self.brackets.follow(codes, unmarked, raw, range.start);
 
-        let (interruptions, mut taken) = (markers | followed.misfit, present);
-        if interruptions != 0 {
-            cold_path();
-            taken = below(first(interruptions) + 1);
-        }
+        let interruptions = markers | followed.misfit;
+        let taken = if interruptions == 0 { present } else { up_to_first(interruptions) };
         let line_ends = any_of(codes, [Kind::NEWLINE as u8]) & taken;
         let comments = any_of(codes, [Kind::COMMENT as u8]);
         Group {
@@ -130,6 +120,13 @@ impl Layout {
             Bits(blank_lines).filter(|&index| self.blanks_before(raw, base, index).is_empty());
         empty.map(|index| 1 << index).sum()
     }
+}
+
+/// The bits up to and with the lowest of `mask`. It is cold so that the callers branch, and the
+/// next group need not wait to learn where this one ends.
+#[cold]
+fn up_to_first(mask: u64) -> u64 {
+    below(first(mask) + 1)
 }
 
 /// The offset after the line end at `index`. An implied one is empty but takes up a byte.
