@@ -264,7 +264,8 @@ def test_a_million_calls_leak_nothing():
         usage_after(1_000_000),
     )
     assert later_blocks - blocks < 1000
-    assert later_resident - resident < 2 << 20
+    # One lost allocation in any of the calls adds 8 MB. The kernel may add a huge page of 2 MB.
+    assert later_resident - resident < 5 << 20
 
 
 def test_the_command_is_installed():
