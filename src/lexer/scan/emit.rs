@@ -68,7 +68,7 @@ impl Boundaries {
         raw: &mut RawTokens,
     ) {
         let blocks = range.start / BLOCK..range.end.div_ceil(BLOCK).min(BLOCKS);
-        let (steps, len) = self.find::<S>(chunk, range, raw.len());
+        let (steps, len) = self.find::<S>(chunk, blocks.clone(), range.end, raw.len());
         if can_compress::<S>() {
             self.write_by_packing(simd, chunk, steps, &mut raw.arrays);
         } else if blocks.len() <= 2 {
@@ -91,15 +91,21 @@ impl Boundaries {
         raw.extend_to(len);
     }
 
-    /// Returns the number of steps, and `len` plus that of the tokens. A quarter of the blocks of
-    /// real code lie inside long strings, and have no step.
+    /// Finds the tokens of `blocks` that lie before `end`. Returns the number of steps, and `len`
+    /// plus that of the tokens. A quarter of the blocks of real code lie inside long strings, and
+    /// have no step.
     #[inline(always)]
-    fn find<S: Simd>(&mut self, chunk: &Chunk, range: Range<usize>, len: usize) -> (usize, usize) {
+    fn find<S: Simd>(
+        &mut self,
+        chunk: &Chunk,
+        blocks: Range<usize>,
+        end: usize,
+        len: usize,
+    ) -> (usize, usize) {
         let (mut steps, mut in_hard_token, mut linked_before) = (0, 0, 0);
         let (mut started, mut ended) = (len as u32, len as u32);
-        let last_block = range.end / BLOCK;
-        for index in range.start / BLOCK..range.end.div_ceil(BLOCK).min(BLOCKS) {
-            let wanted = if index == last_block { below(range.end % BLOCK) } else { u64::MAX };
+        for index in blocks {
+            let wanted = if index == end / BLOCK { below(end % BLOCK) } else { u64::MAX };
             let covered = chunk.flips[index] ^ in_hard_token;
             in_hard_token = (covered as i64 >> 63) as u64;
             let linked = chunk.linked[index] | covered;
