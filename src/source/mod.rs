@@ -7,6 +7,7 @@ mod transcript;
 pub(crate) mod window;
 
 use std::borrow::Cow;
+use std::ops::Range;
 use std::sync::OnceLock;
 
 use self::encoding::Encoding;
@@ -161,8 +162,7 @@ impl<'a> Source<'a> {
     fn start_of_row(&self, offset: usize) -> usize {
         let (bytes, offset) = (self.text.as_bytes(), offset.min(self.text.len()));
         let splits_crlf = offset > 0 && line_end_len(bytes, offset - 1) == 2;
-        let before = &bytes[..offset - usize::from(splits_crlf)];
-        memchr::memrchr2(b'\n', b'\r', before).map_or(self.start.min(bytes.len()), |at| at + 1)
+        start_of_line(bytes, 0..offset - usize::from(splits_crlf)).max(self.start.min(bytes.len()))
     }
 
     /// The position of an offset whose row index is known.
@@ -178,7 +178,7 @@ impl<'a> Source<'a> {
     }
 
     /// The row that holds `offset`, with its line end.
-    pub fn row_around(&self, offset: usize) -> std::ops::Range<usize> {
+    pub fn row_around(&self, offset: usize) -> Range<usize> {
         let Some(rows) = self.rows.get() else {
             let start = self.start_of_row(offset);
             return start..end_of_line(self.text.as_bytes(), start);
@@ -277,6 +277,11 @@ pub(crate) fn line_end_len(bytes: &[u8], at: usize) -> usize {
 pub(crate) fn count_line_ends(bytes: &[u8]) -> usize {
     let lone_returns = memchr::memchr_iter(b'\r', bytes).filter(|&at| line_end_len(bytes, at) == 1);
     memchr::memchr_iter(b'\n', bytes).count() + lone_returns.count()
+}
+
+/// The offset past the last line end in `span`, or its start.
+pub(crate) fn start_of_line(bytes: &[u8], span: Range<usize>) -> usize {
+    span.start + memchr::memrchr2(b'\n', b'\r', &bytes[span]).map_or(0, |at| at + 1)
 }
 
 /// The offset past the first line end at or after `from`, or the length.

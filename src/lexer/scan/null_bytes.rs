@@ -3,8 +3,6 @@
 //! One is a fault even in a string or a comment, and comes before the tokens of its line. So the
 //! scan looks for them ahead, and pauses at the start of each such line.
 
-use std::ops::Range;
-
 use fearless_simd::prelude::*;
 use fearless_simd::u8x64;
 
@@ -13,8 +11,8 @@ use crate::hardware::vector::{BLOCK, any_of, find, load};
 use crate::language::token::Kind;
 use crate::lexer::fault::{Cause, Fault};
 use crate::lexer::raw::{Entry, Marker, RawTokens};
-use crate::source::end_of_line;
 use crate::source::window::Window;
+use crate::source::{end_of_line, start_of_line};
 
 impl<S: Simd> Scan<'_, S> {
     /// Lets the scan go on up to the first line from `from` on that has a NUL.
@@ -55,12 +53,6 @@ impl<S: Simd> Scan<'_, S> {
         self.state.has_met_nul = true;
         self.look_for_nul(end_of_line(self.whole.bytes, nul));
     }
-}
-
-/// Of the line that `span` ends in, but not before `span`.
-#[cold]
-fn start_of_line(bytes: &[u8], span: Range<usize>) -> usize {
-    span.start + memchr::memrchr2(b'\n', b'\r', &bytes[span]).map_or(0, |at| at + 1)
 }
 
 /// How many of the first `bytes` surely hold no NUL: nearly all, or none. This is the first time
