@@ -41,9 +41,13 @@ pub(crate) fn cell_suffix(cell: Option<usize>) -> String {
 /// # Ok::<(), std::io::Error>(())
 /// ```
 #[derive(Debug)]
-pub struct Sources<'a> {
-    whole: Option<&'a [u8]>,
-    cells: Option<Vec<Cell>>,
+pub struct Sources<'a>(Contents<'a>);
+
+#[derive(Debug)]
+enum Contents<'a> {
+    File(&'a [u8]),
+    Notebook(Vec<Cell>),
+    OtherKernel,
 }
 
 impl<'a> Sources<'a> {
@@ -53,20 +57,25 @@ impl<'a> Sources<'a> {
     ///
     /// As for [`python_cells`].
     pub fn of(path: &Path, bytes: &'a [u8]) -> io::Result<Self> {
-        Ok(match is_notebook(path) {
-            true => Self { whole: None, cells: python_cells(bytes)? },
-            false => Self { whole: Some(bytes), cells: None },
-        })
+        Ok(Self(match is_notebook(path) {
+            true => python_cells(bytes)?.map_or(Contents::OtherKernel, Contents::Notebook),
+            false => Contents::File(bytes),
+        }))
     }
 
     /// Whether the file is Python. A notebook of another kernel is not, and has no sources.
     pub fn is_python(&self) -> bool {
-        self.whole.is_some() || self.cells.is_some()
+        !matches!(self.0, Contents::OtherKernel)
     }
 
     /// The sources, in order.
     pub fn iter(&self) -> impl Iterator<Item = Code<'_>> {
-        self.whole.map(Code::File).into_iter().chain(self.cells.iter().flatten().map(Code::Cell))
+        let (file, cells) = match &self.0 {
+            Contents::File(bytes) => (Some(Code::File(bytes)), &[][..]),
+            Contents::Notebook(cells) => (None, &cells[..]),
+            Contents::OtherKernel => (None, &[][..]),
+        };
+        file.into_iter().chain(cells.iter().map(Code::Cell))
     }
 }
 
