@@ -105,9 +105,11 @@ impl<'a> TokenRows<'a> {
             let errors =
                 errors.unwrap_or_else(|it| vec![ErrorRow::unplaced(it.class, &it.message)]);
             let added = errors.into_iter().try_for_each(|error| self.add_error(path, error));
-            let Some(cell) = code.cell() else { return added };
-            added.map_err(|message| format!("cell {cell} of {message}"))?;
-            self.cells.push((before..self.tokens.len, cell));
+            added.map_err(|message| match code.cell() {
+                Some(cell) => format!("cell {cell} of {message}"),
+                None => message,
+            })?;
+            self.cells.extend(code.cell().map(|cell| (before..self.tokens.len, cell)));
         }
         Ok(())
     }
