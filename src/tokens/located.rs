@@ -4,7 +4,6 @@ use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use crate::language::token::{Kind, Position, Token};
-
 use crate::tokens::{Iter, Tokens};
 
 /// A token with its positions.
@@ -40,20 +39,23 @@ impl Tokens<'_> {
 
     /// It takes the token apart, or the caller's loop would keep each one in memory.
     #[inline(never)]
-    fn locate_slowly(&self, kind: Kind, span: Range<usize>, cursor: Cursor) -> (Located, Cursor) {
+    fn locate_slowly(
+        &self,
+        kind: Kind,
+        span: Range<usize>,
+        cursor: Cursor,
+    ) -> ([Position; 2], Cursor) {
         let token = Token { kind, start: span.start as u32, end: span.end as u32 };
         let rows = self.source.rows();
         let index = rows.advance(cursor.index, span.start);
-        let located = self.locate_from(token, index);
+        let Located { start, end, .. } = self.locate_from(token, index);
         let index = rows.advance(index, span.end);
         let plain_until = match cursor.plain_until {
             ahead if ahead > span.end => ahead,
             _ => rows.next_continuation(span.end).min(self.source().len()),
         };
-        (
-            located,
-            Cursor { index, column_zero: span.end - rows.column(index, span.end), plain_until },
-        )
+        let column_zero = span.end - rows.column(index, span.end);
+        ([start, end], Cursor { index, column_zero, plain_until })
     }
 
     /// `index` is that of the row on which the token starts.
@@ -107,9 +109,9 @@ impl Iterator for Locator<'_> {
         let is_on_row = select_unpredictable(ends_row, token.end == next_row, token.end < next_row);
         // Only a line end can be at the very end and still be plain.
         if !(is_on_row & (span.end < plain_until + usize::from(ends_row))) {
-            let located;
-            (located, self.cursor) = self.tokens.locate_slowly(token.kind, span, self.cursor);
-            return Some(Located { token, ..located });
+            let (start, end);
+            ([start, end], self.cursor) = self.tokens.locate_slowly(token.kind, span, self.cursor);
+            return Some(Located { token, start, end });
         }
         self.cursor.index += usize::from(ends_row);
         self.cursor.column_zero = select_unpredictable(ends_row, span.end, column_zero);
