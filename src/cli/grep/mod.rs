@@ -20,8 +20,9 @@ use super::job::Job;
 use super::session::for_each_file;
 use super::tally::Status;
 use crate::batch::{Code, check_refusal};
+use crate::source::Source;
 use crate::tools::regions::Class;
-use crate::{Lexer, detect_encoding};
+use crate::{Lexer, Tokens, detect_encoding};
 
 pub(super) fn run(args: GrepArgs) -> io::Result<Status> {
     let pattern = Pattern::new(&args.pattern, &args.matching)?;
@@ -67,15 +68,24 @@ impl Grep {
     fn search(&self, job: &mut Job, code: Code, style: &Style) -> io::Result<usize> {
         let typed = if let Code::Cell(cell) = code { Some(&*cell.typed) } else { None };
         let (bytes, mut search) = (typed.map_or(code.bytes(), str::as_bytes), self.searches.get());
-        let is_text = || detect_encoding(bytes).is_ok_and(|it| it.borrow(bytes).is_some());
-        if !search.may_match(bytes) && is_text() {
-            return Ok(0);
-        }
-        let tokens = code.lex(self.lexer);
+        let may_match = search.may_match(bytes);
+        let needs_tokens = may_match && (typed.is_some() || !self.classes.is_empty());
+        let tokens = match (!needs_tokens).then(|| text_alone(bytes)).flatten() {
+            Some(_) if !may_match => return Ok(0),
+            Some(text) => text,
+            None => code.lex(self.lexer),
+        };
         check_refusal(&tokens)?;
         let text = typed.unwrap_or(tokens.source());
         let mut lines = Lines::new(style, &tokens, text);
         search.for_each_match(&tokens, text, &self.classes, |span| lines.add(job, span));
         lines.finish(job)
     }
+}
+
+/// A file's text with no tokens, if it needs no decoding.
+fn text_alone(bytes: &[u8]) -> Option<Tokens<'_>> {
+    let encoding = detect_encoding(bytes).ok()?;
+    let source = Source::with_encoding(encoding.borrow(bytes)?.into(), encoding);
+    Some(Tokens { source, ..Tokens::default() })
 }
