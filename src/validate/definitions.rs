@@ -65,7 +65,8 @@ impl<'t> Validator<'t> {
         }
         if self.may_name_debug || self.names.are_wanted() {
             for (node, _) in named {
-                let inside = Context { scope: context.owner, type_scope: None, ..*context };
+                let inside =
+                    Context { scope: context.owner, type_scope: None, shift: 0, ..*context };
                 self.note_name(node, node.name_in(Field::Arg), Role::Parameter, &inside);
             }
         }

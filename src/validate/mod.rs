@@ -77,7 +77,7 @@ pub(crate) fn findings(tree: &Tree) -> (Option<Error>, Vec<(Range<usize>, Warnin
         doubts: Vec::new(),
     };
     validator.read_futures();
-    let wanted = if validator.may_name_debug { Sketch::ALL } else { validator.names.sketch() };
+    let wanted = if validator.may_name_debug { Sketch::ALL } else { validator.names.sketch };
     validator.walk(&Suspects { tree, wanted }.find());
     validator.judge_scopes();
     validator.judge_names();

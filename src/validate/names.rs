@@ -35,7 +35,9 @@ type Key<'t> = (usize, Cow<'t, str>);
 
 #[derive(Default)]
 pub(super) struct Names<'t> {
-    wanted: HashSet<Cow<'t, str>>,
+    /// Each by its [`stem`].
+    wanted: HashSet<Box<str>>,
+    pub sketch: Sketch,
     /// The first node for each role, with its [`turn`], by scope and mangled name.
     firsts: HashMap<Key<'t>, [Option<(u32, Node<'t>)>; 8]>,
     /// What is judged once all is known, with the name as it is written.
@@ -56,17 +58,25 @@ impl<'t> Names<'t> {
         };
         for node in tree.nodes().filter(is_asking) {
             match node.view() {
-                View::Global(it) => names.wanted.extend(it.names()),
-                View::Nonlocal(it) => names.wanted.extend(it.names()),
-                View::NamedExpr(it) => names.wanted.extend(it.target().name_in(Field::Id)),
+                View::Global(it) => it.names().for_each(|name| names.want(&name)),
+                View::Nonlocal(it) => it.names().for_each(|name| names.want(&name)),
+                View::NamedExpr(it) => {
+                    it.target().name_in(Field::Id).into_iter().for_each(|name| names.want(&name))
+                }
                 _ => {}
             }
+        }
+        if names.wanted.contains("__class__") {
+            names.want("super");
         }
         names
     }
 
-    pub fn sketch(&self) -> Sketch {
-        self.wanted.iter().fold(Sketch::EMPTY, |all, name| all.with(Sketch::of(name.as_bytes())))
+    fn want(&mut self, name: &str) {
+        if !self.wanted.contains(stem(name)) {
+            self.wanted.insert(stem(name).into());
+        }
+        self.sketch = self.sketch.with(Sketch::of(name.as_bytes()));
     }
 
     #[inline]
@@ -85,7 +95,15 @@ impl<'t> Validator<'t> {
                     _ if context.in_loop_target => Role::Iterated,
                     _ => Role::Bound,
                 };
-                self.note_name(node, name_in(Field::Id), role, context);
+                let is_in_function = !matches!(
+                    self.scopes[context.scope].kind,
+                    ScopeKind::Module | ScopeKind::Class
+                );
+                let name = name.id();
+                if role == Role::Used && is_in_function && name == "super" {
+                    self.note_name(node, Some("__class__".into()), role, context);
+                }
+                self.note_name(node, Some(name), role, context);
             }
             View::AnnAssign(it) if it.simple() != 0 => {
                 self.note_name(node, it.target().name_in(Field::Id), Role::Annotated, context);
@@ -159,7 +177,10 @@ impl<'t> Validator<'t> {
         if !matches!(role, Role::Used | Role::Annotated | Role::Global | Role::Nonlocal) {
             self.check_debug(node, &name, context);
         }
-        if context.type_scope.is_some() || context.is_inert || !self.names.wanted.contains(&name) {
+        if context.type_scope.is_some()
+            || context.is_inert
+            || !self.names.wanted.contains(stem(&name))
+        {
             return;
         }
         let key = self.key(context.scope, &name);
@@ -171,13 +192,13 @@ impl<'t> Validator<'t> {
         }
     }
 
-    /// In a class `A`, `__b` is `_A__b`.
+    /// In a class `A` and its type parameters, `__b` is `_A__b`.
     #[inline]
     pub(super) fn mangle(&self, name: &mut Cow<'t, str>, scope: usize) {
         if name.starts_with("__")
             && !name.ends_with("__")
             && let Some((_, class)) =
-                self.scopes.outwards(scope).find(|it| it.1.kind == ScopeKind::Class)
+                self.scopes.outwards(scope).find(|it| it.1.node.kind() == NodeKind::ClassDef)
             && let class = class.node.name_in(Field::Name).unwrap_or_default()
             && let class = class.trim_start_matches('_')
             && !class.is_empty()
@@ -204,12 +225,11 @@ impl<'t> Validator<'t> {
         } else if context.in_iterable {
             self.report(Pass::Scopes, node, WalrusInIterable);
         } else if let (Some(host), Some(name)) = (host, target.name_in(Field::Id)) {
-            self.note_name(
-                target,
-                Some(name.clone()),
-                Role::Bound,
-                &Context { type_scope: None, ..host },
-            );
+            // In a module it is as good as a declaration, so a `global` may still follow.
+            if host.scope != 0 {
+                let host = Context { type_scope: None, ..host };
+                self.note_name(target, Some(name.clone()), Role::Bound, &host);
+            }
             self.names.later.push((target, Role::Bound, *context, name));
         }
     }
@@ -282,19 +302,25 @@ impl<'t> Validator<'t> {
         } else if key.0 == 0 {
             return Some(NonlocalInModule);
         }
-        for (number, scope) in self.scopes.outwards(key.0).skip(1) {
-            let has = |role| self.first_in(&(number, key.1.clone()), role).is_some();
-            let is_bound = [Role::Parameter, Role::Bound, Role::Imported].into_iter().any(has);
-            match scope.kind {
-                ScopeKind::Class if matches!(&*name, "__class__" | "__classdict__") => return None,
-                ScopeKind::Class | ScopeKind::Module => {}
-                _ if has(Role::Global) => break,
-                ScopeKind::TypeParameters if is_bound => return Some(NonlocalTypeParameter(name)),
-                _ if is_bound && !has(Role::Nonlocal) => return None,
-                _ => {}
-            }
+        let has = |scope, role| self.first_in(&(scope, key.1.clone()), role).is_some();
+        let binds = |scope| {
+            [Role::Parameter, Role::Bound, Role::Imported].into_iter().any(|it| has(scope, it))
+                && !has(scope, Role::Nonlocal)
+                && !has(scope, Role::Global)
+        };
+        let around = || self.scopes.outwards(key.0).skip(1);
+        let is_found = around().find_map(|(number, scope)| match scope.kind {
+            ScopeKind::Class => matches!(&*name, "__class__" | "__classdict__").then_some(true),
+            ScopeKind::Module => None,
+            _ if has(number, Role::Global) => Some(false),
+            _ => binds(number).then_some(true),
+        });
+        if is_found != Some(true) {
+            return Some(UnboundNonlocal(name));
         }
-        Some(UnboundNonlocal(name))
+        // The variable of a class is out of reach, but it still hides a type parameter.
+        let (_, nearest) = around().find(|it| binds(it.0))?;
+        (nearest.kind == ScopeKind::TypeParameters).then_some(NonlocalTypeParameter(name))
     }
 
     /// A comprehension's clauses come before its element, and each after the one before it.
@@ -328,6 +354,13 @@ impl<'t> Validator<'t> {
 }
 
 type Fault<'t> = Option<(Node<'t>, CompileError)>;
+
+/// What a name has in common with any that mangling can make of it: `b`, for `__b` and `_A__b`.
+#[inline]
+fn stem(name: &str) -> &str {
+    let may_be_mangled = name.starts_with('_') && !name.ends_with("__");
+    may_be_mangled.then(|| name.rsplit_once("__")).flatten().map_or(name, |it| it.1)
+}
 
 /// When CPython notes the name of a node, among those of its scope.
 fn turn(node: Node, context: &Context) -> u32 {

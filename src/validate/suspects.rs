@@ -70,8 +70,8 @@ impl Sketch {
     #[inline]
     pub fn of(name: &[u8]) -> Self {
         let ([first, .., last] | [first @ last]) = *name else { return Self::ALL };
-        let hash = (name.len() * 31 + usize::from(first)) * 13 + usize::from(last);
-        if name.starts_with(b"__") { Self::ALL } else { Self(1 << (hash % 128)) }
+        let len = if first == b'_' { 0 } else { name.len() };
+        Self(1 << (((len * 31 + usize::from(first)) * 13 + usize::from(last)) % 128))
     }
 
     #[inline]
