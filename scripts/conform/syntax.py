@@ -2,8 +2,8 @@
 
     PYTHON syntax.py BINARY [--stage compile] [--generate KIND --count N] [SOURCE]...
 
-A SOURCE is a folder of .py files or a .jsonl file of cases. A KIND is `soup`, `grammar`,
-`slips` in the sources' statements, or what is `quoted` in sources that are tests.
+A SOURCE is a folder of .py files or a .jsonl file of cases. A KIND is `soup`, `grammar`, `nests`,
+`scopes`, `slips` in the sources' statements, or what is `quoted` in sources that are tests.
 No verdict may differ, nor any tree at the stage `parse`. It also reports how often each part of an
 error is CPython's, and at the stage `compile` how often the warnings are.
 """
@@ -157,7 +157,8 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("binary")
     parser.add_argument("--stage", choices=["parse", "compile"], default="parse")
-    parser.add_argument("--generate", choices=["slips", "soup", "nests", "grammar", "quoted"])
+    kinds = ["slips", "soup", "nests", "scopes", "grammar", "quoted"]
+    parser.add_argument("--generate", choices=kinds)
     parser.add_argument("--count", type=int, default=10_000)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--show", nargs="*", default=EXACT, help="the differences to print")

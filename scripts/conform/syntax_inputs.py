@@ -1,4 +1,4 @@
-"""Inputs for the parser: cases, files, slips in real code, token soup, nests and whole programs."""
+"""Inputs for the parser: cases, files, slips in real code, soup, nests, scopes and programs."""
 
 import ast
 import contextlib
@@ -26,6 +26,15 @@ try|except () as __debug__;async with a;async for a in b;def g();class D"""
 LEAVES = """return;return 1;pass;yield;break;continue;[await a for a in b];from m import *;global a
 nonlocal a;f(*a);*a;(1)(2);"".a(k=1, k=2);a is True;a is 1;assert (a, b);class C(a=1, a=2): pass
 import a;from __future__ import annotations;lambda a, a: 0;(a := 1);def a(): pass;a: int"""
+
+# Each `$` becomes one of a few names, so that the statements of a program are about the same ones.
+NAMES = ["a", "a", "a", "b", "__a", "_C__a", "__class__", "super"]
+SCOPES = """def f();def f($);def f($, *$);def f(k=$);def f(k: $) -> $;def $();def f[$]();class C
+class C;class $;class C[$];class C($);class _;if $;for $ in k;with k as $;try|except k as $|else"""
+USES = """global $;global $;nonlocal $;nonlocal $;global $, $;$ = 1;$ = 1;$;$: k;k: $;($): k;$ += 1
+del $;import $;import k as $;($ := 1);[($ := 1) for k in k];[$ for $ in $];[($ := 1) for $ in k]
+[k for $ in k if ($ := 1)];[k for k in k if ($ := 1) for $ in k];lambda $: ($ := $);type $ = $
+[[($ := 1) for k in k] for $ in k];type k[$] = $;pass;pass"""
 
 ABOUT_ERRORS = re.compile(r"Syntax(Error|Warning)|syntax_(error|warning)|check_error|self\.check\b")
 # The tests quote messages too, which would be easy to agree on.
@@ -106,6 +115,25 @@ def nest(chance: random.Random, level: int, depth: int) -> str:
     )
 
 
+def scope(chance: random.Random, level: int) -> str:
+    """Statements that bind, use and declare names, in nested scopes."""
+    text = ""
+    for _ in range(chance.randint(1, 3)):
+        if chance.random() < 0.75 - level / 5:
+            for header in chance.choice(re.split("[;\n]", SCOPES)).split("|"):
+                text += f"{' ' * level}{header}:\n{scope(chance, level + 1)}"
+            if chance.random() < 0.7:
+                break
+        else:
+            text += " " * level + chance.choice(re.split("[;\n]", USES)) + "\n"
+    return text
+
+
+def with_names(chance: random.Random, text: str) -> str:
+    names = chance.choices(NAMES, k=3)
+    return re.sub(r"\$", lambda _: chance.choice(names), text)
+
+
 def quoted(cases: list[Case]) -> Iterator[Case]:
     """The doctests of test files, and the strings of statements that mention a syntax error."""
     found: dict[str, None] = {}
@@ -140,6 +168,8 @@ def generate(kind: str, count: int, seed: int, cases: list[Case]) -> Iterator[Ca
             text = slip(chance.choice(pool), chance)
         elif kind == "soup":
             text = soup(chance)
+        elif kind == "scopes":
+            text = with_names(chance, scope(chance, 0))
         elif kind == "nests":
             depth = chance.choice([0, 1, 2, 3, chance.randint(8, 22)])
             text = chance.choice(["def f(a)", "def f()", "async def f()", "class C"]) + ":\n"
