@@ -3,7 +3,7 @@
 //! A command of IPython's becomes `...`, padded to its length so that nothing after it moves.
 
 use super::pasted::without_margins;
-use crate::source::{BLANKS, is_line_end, lines};
+use crate::source::lines::{BLANKS, is_line_end, lines};
 use crate::{Kind, Lexer, Mode};
 
 /// The cell magics whose body is Python.

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::source::lines;
+use crate::source::lines::lines;
 
 const SPACES: [char; 2] = [' ', '\t'];
 

@@ -3,7 +3,7 @@
 use fearless_simd::Simd;
 
 use crate::hardware::vector::find;
-use crate::source::{ends_with_line_end, line_end_len};
+use crate::source::lines::{ends_with_line_end, line_end_len};
 
 /// The quotes that open and close a string.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -5,7 +5,7 @@ use super::{feed, targets, template_text};
 use crate::language::error::{ErrorKind, MAX_LAMBDA_DEPTH};
 use crate::language::grammar_error::LiteralError;
 use crate::language::token::Kind;
-use crate::source::BLANKS;
+use crate::source::lines::BLANKS;
 use crate::tree::futures::names_future;
 use crate::tree::literal::{Piece, excess_digits, is_name};
 use crate::tree::record::{Leaf, Record, children_backwards, roots_backwards};

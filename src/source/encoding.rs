@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::fmt;
 
 use super::codec::Codec;
-use super::{end_of_line, is_line_end};
+use super::lines::{end_of_line, is_line_end};
 use crate::language::error::{Error, ErrorKind};
 
 pub(crate) const BOM: &[u8] = b"\xEF\xBB\xBF";

@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use crate::language::dialect::Dialect;
 use crate::language::error::{Error, ErrorKind};
-use crate::source::{Anchor, Source, ends_with_line_end};
+use crate::source::lines::ends_with_line_end;
+use crate::source::{Anchor, Source};
 
 /// Whole lines. If the last lacks its line end, the stages read it as if it had an LF.
 #[derive(Clone, Copy)]

@@ -2,7 +2,7 @@
 
 use super::splice::Replacement;
 use crate::source::encoding::find_cookie;
-use crate::source::{BLANKS, end_of_line, ends_with_line_end, without_line_end};
+use crate::source::lines::{BLANKS, end_of_line, ends_with_line_end, without_line_end};
 use crate::tokens::Tokens;
 
 pub(super) fn compacted(

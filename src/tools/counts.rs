@@ -10,8 +10,8 @@ use super::cursor::Cursor;
 use super::docstrings::{Docstring, Owner, docstrings};
 use crate::hardware::vector::{BLOCK, Bits, any_of, load_padded};
 use crate::language::token::Kind;
+use crate::source::lines::{count_line_ends, ends_with_line_end};
 use crate::source::rows::row_ends;
-use crate::source::{count_line_ends, ends_with_line_end};
 use crate::tokens::Tokens;
 
 /// The lines of a source by what they hold. Each line counts once.

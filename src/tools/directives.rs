@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::language::token::Kind;
 use crate::source::encoding::find_cookie;
-use crate::source::{ends_with_line_end, lines, without_line_end};
+use crate::source::lines::{ends_with_line_end, lines, without_line_end};
 use crate::tokens::Tokens;
 
 /// Knows the shebang, the cookie and the metadata blocks of PEP 723. Ask about comments in order.

@@ -9,7 +9,7 @@ use super::docstrings::{Docstring, Kinds, Owner, docstrings, string_statement};
 use super::splice::{Replacement, Splicer, append_apart};
 use crate::hardware::memory::OutOfMemory;
 use crate::language::token::Kind;
-use crate::source::{BLANKS, is_line_end, line_end_len, without_line_end};
+use crate::source::lines::{BLANKS, is_line_end, line_end_len, without_line_end};
 use crate::tokens::Tokens;
 
 /// What [`Tokens::stripped`] removes.

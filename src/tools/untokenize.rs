@@ -6,7 +6,7 @@ use std::ops::Range;
 use crate::language::options::Target;
 use crate::language::token::{Kind, Position};
 use crate::lexer::layout::indent::Width;
-use crate::source::ends_with_line_end;
+use crate::source::lines::ends_with_line_end;
 
 /// Writes source from kinds, texts and positions, keeping the rows and columns.
 ///

@@ -10,7 +10,7 @@ use crate::cli::job::Job;
 use crate::cli::json::{open_record, push_string};
 use crate::cli::numbers::{push_number, push_pair};
 use crate::hardware::memory::{OutOfMemory, push};
-use crate::source::without_line_end;
+use crate::source::lines::without_line_end;
 
 /// Lines are counted from 0 here.
 pub(super) struct Lines<'a> {

@@ -3,7 +3,7 @@
 use std::io;
 
 use super::stream::Stream;
-use crate::source::ends_with_line_end;
+use crate::source::lines::ends_with_line_end;
 use crate::tokens::Tokens;
 
 /// Lexes one line at a time, and gives each token as soon as its last line is in.

@@ -4,7 +4,7 @@ use std::io::{self, ErrorKind, Read};
 use std::ops::RangeInclusive;
 
 use super::stream::Stream;
-use crate::source::end_of_line;
+use crate::source::lines::end_of_line;
 use crate::tokens::Tokens;
 
 /// Reads start small, since most sources are, and double.

@@ -5,8 +5,9 @@ use super::stream::PIECE_LEN;
 use crate::language::error::{Error, ErrorKind, MAX_SOURCE_LEN};
 use crate::lexer::engine::Engine;
 use crate::lexer::recovery;
+use crate::source::Source;
 use crate::source::encoding::detect_or_default;
-use crate::source::{Source, end_of_line};
+use crate::source::lines::end_of_line;
 use crate::tokens::Tokens;
 
 impl Lexer {

@@ -4,7 +4,7 @@ use super::Layout;
 use super::indent::Width;
 use crate::language::error::{Error, ErrorKind};
 use crate::language::token::Kind;
-use crate::source::is_line_end;
+use crate::source::lines::is_line_end;
 use crate::source::window::Window;
 use crate::tokens::output::{Output, Stopped};
 

@@ -6,7 +6,7 @@ use super::indent::Width;
 use super::{Layout, Pass, diagnosis, expect_many_findings};
 use crate::language::token::Kind;
 use crate::lexer::raw::{Entry, Marker};
-use crate::source::end_of_line;
+use crate::source::lines::end_of_line;
 use crate::tokens::output::Stopped;
 
 impl Layout {

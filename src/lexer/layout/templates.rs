@@ -12,7 +12,8 @@ use crate::language::token::Kind;
 use crate::lexer::fault::Cause;
 use crate::lexer::quotes::Quotes;
 use crate::lexer::scan::{Found, OpenString, Scan, TextEnd};
-use crate::source::{Anchor, Source, line_end_len};
+use crate::source::lines::line_end_len;
+use crate::source::{Anchor, Source};
 
 /// CPython's limits: templates within templates, and fields within the format specs of one.
 const MAX_TEMPLATES: usize = 149;

@@ -11,8 +11,8 @@ use crate::hardware::vector::{BLOCK, any_of, find, load};
 use crate::language::token::Kind;
 use crate::lexer::fault::{Cause, Fault};
 use crate::lexer::raw::{Entry, Marker, RawTokens};
+use crate::source::lines::{end_of_line, start_of_line};
 use crate::source::window::Window;
-use crate::source::{end_of_line, start_of_line};
 
 impl<S: Simd> Scan<'_, S> {
     /// Lets the scan go on up to the first line from `from` on that has a NUL.

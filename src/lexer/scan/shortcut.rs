@@ -14,7 +14,7 @@ use super::rules::{Rule, longest_match};
 use crate::hardware::vector::{BLOCK, below, first, outlined};
 use crate::language::token::Kind;
 use crate::lexer::raw::RawTokens;
-use crate::source::line_end_len;
+use crate::source::lines::line_end_len;
 use crate::source::window::Window;
 
 pub(super) struct Shortcut {

@@ -3,7 +3,7 @@
 use super::character_names::character;
 use crate::language::grammar_error::LiteralError;
 use crate::language::options::Target;
-use crate::source::line_end_len;
+use crate::source::lines::line_end_len;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Piece<'a> {
