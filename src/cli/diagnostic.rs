@@ -5,8 +5,9 @@ use std::io::Write;
 use clap::builder::styling::{AnsiColor, Style};
 use unicode_width::UnicodeWidthStr;
 
-use super::excerpt::{Excerpt, printable};
+use super::excerpt::Excerpt;
 use super::finding::Finding;
+use super::printable::printable;
 
 const ERROR: Style = AnsiColor::Red.on_default().bold();
 const WARNING: Style = AnsiColor::Yellow.on_default().bold();

@@ -2,9 +2,8 @@
 
 use std::ops::Range;
 
-use crate::language::repr::push_escape;
-use crate::language::unicode::is_printable;
-use crate::{Target, Tokens};
+use super::printable::printable;
+use crate::Tokens;
 
 /// The most bytes that are shown on each side of a fault, and of the fault itself on one line.
 const CONTEXT: usize = 60;
@@ -69,16 +68,4 @@ impl Excerpt {
             after: show(end..to) + ellipsis(to < line_end),
         })
     }
-}
-
-/// `text` with escapes for the characters that could disturb a terminal.
-pub(super) fn printable(text: &str) -> String {
-    let mut shown = Vec::with_capacity(text.len());
-    for character in text.chars() {
-        match is_printable(character, Target::default()) {
-            true => shown.extend_from_slice(character.encode_utf8(&mut [0; 4]).as_bytes()),
-            false => push_escape(character.into(), &mut shown),
-        }
-    }
-    String::from_utf8_lossy(&shown).into_owned()
 }

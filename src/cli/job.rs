@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use super::excerpt::printable;
+use super::printable::printable;
 use super::tally::Tally;
 use crate::batch::{Outbox, cell_suffix, reason};
 

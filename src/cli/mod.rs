@@ -15,6 +15,7 @@ mod mirror;
 mod numbers;
 mod options;
 mod outline;
+mod printable;
 mod session;
 mod stats;
 mod strip;
@@ -28,7 +29,7 @@ use std::path::Path;
 use clap::{CommandFactory, Parser};
 
 use self::args::{Cli, Command};
-use self::excerpt::printable;
+use self::printable::printable;
 use self::tally::Status;
 
 /// Runs a command line, whose first item is the program's name, and returns the exit status.

@@ -5,10 +5,10 @@ use std::io::{self, Write};
 use serde_json::{Value, json};
 
 use super::args::OutlineArgs;
-use super::excerpt::printable;
 use super::job::Job;
 use super::json::Record;
 use super::options::Format;
+use super::printable::printable;
 use super::session::for_each_source;
 use super::tally::Status;
 use crate::{Definition, Imported, MAX_ERRORS, Outline, Tokens, Tree};

@@ -5,10 +5,10 @@ use std::ops::Range;
 
 use super::style::{MATCH, NUMBER, PATH, Shown, Style};
 use crate::Tokens;
-use crate::cli::excerpt::printable;
 use crate::cli::job::Job;
 use crate::cli::json::{open_record, push_string};
 use crate::cli::numbers::{push_number, push_pair};
+use crate::cli::printable::printable;
 use crate::hardware::memory::{OutOfMemory, push};
 use crate::source::lines::without_line_end;
 
