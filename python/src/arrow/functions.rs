@@ -10,10 +10,11 @@ use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3_arrow::input::AnyArray;
 
+use super::arrays::{Lengths, Named, lists, split, structs};
 use super::export::Column;
-use super::rows::{Errors, Lengths, Results, lists, map_column, split};
+use super::rows::{Errors, Results, map_column};
 use super::sources::{Form, Refusal, admit, lex_row};
-use super::token_columns::{Attribute, Named, TokenColumns, check_distinct, structs};
+use super::token_columns::{Attribute, TokenColumns, check_distinct};
 use crate::options::{CheckOptions, Options, Threads, strip_choice};
 use crate::source::Source;
 

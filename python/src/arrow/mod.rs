@@ -1,5 +1,6 @@
 //! Tokens as Arrow columns, handed over through the Arrow PyCapsule interface.
 
+mod arrays;
 mod export;
 mod functions;
 mod outline;

@@ -8,10 +8,10 @@ use pylex::{Outline, Parser, Tokens, Tree};
 use pyo3::prelude::*;
 use pyo3_arrow::input::AnyArray;
 
+use super::arrays::{Lengths, Named, lists, split, structs};
 use super::export::Column;
-use super::rows::{Errors, Lengths, Results, lists, map_column, split};
+use super::rows::{Errors, Results, map_column};
 use super::sources::{Refusal, admit, invalid};
-use super::token_columns::{Named, structs};
 use crate::options::{ParseOptions, Threads};
 use crate::source::Source;
 

@@ -3,17 +3,15 @@
 use std::sync::Arc;
 
 use arrow_array::builder::StringBuilder;
-use arrow_array::{Array, ArrayRef, Int32Array, ListArray};
-use arrow_buffer::{NullBuffer, OffsetBuffer};
-use arrow_schema::Field;
+use arrow_array::{Array, ArrayRef, Int32Array};
 use pylex::Tokens;
 use pylex::batch::in_order;
 use pyo3::prelude::*;
 use pyo3_arrow::input::AnyArray;
 
+use super::arrays::{Named, lists, structs};
 use super::export::Column;
 use super::sources::{Form, OMITTED, PIECE_BYTES, Refusal, Sources, read_row};
-use super::token_columns::{Named, structs};
 use crate::errors::omission;
 use crate::options::Threads;
 use crate::run::Run;
@@ -68,15 +66,6 @@ fn map_rows(rows: &[Option<&[u8]>], form: Form, mut results: impl Results) -> Ar
     structs(fields, Some(rows.iter().map(Option::is_some).collect()))
 }
 
-pub fn lists(
-    items: ArrayRef,
-    lengths: impl Iterator<Item = usize>,
-    nulls: Option<NullBuffer>,
-) -> ArrayRef {
-    let field = Field::new_list_field(items.data_type().clone(), true);
-    Arc::new(ListArray::new(Arc::new(field), OffsetBuffer::from_lengths(lengths), items, nulls))
-}
-
 #[derive(Default)]
 pub struct Errors {
     classes: StringBuilder,
@@ -112,12 +101,4 @@ impl Errors {
         ];
         lists(structs(fields, None), self.lengths.into_iter(), None)
     }
-}
-
-/// The length of each row, or `None` for a null.
-pub type Lengths = Vec<Option<usize>>;
-
-pub fn split(lengths: &Lengths) -> (impl Iterator<Item = usize>, Option<NullBuffer>) {
-    let nulls = lengths.iter().map(Option::is_some).collect();
-    (lengths.iter().map(|length| length.unwrap_or(0)), Some(nulls))
 }

@@ -2,9 +2,8 @@
 
 use std::sync::{Arc, LazyLock};
 
-use arrow_array::{ArrayRef, DictionaryArray, Int8Array, Int32Array, StringArray, StructArray};
-use arrow_buffer::{BooleanBuffer, NullBuffer, OffsetBuffer};
-use arrow_schema::Field;
+use arrow_array::{ArrayRef, DictionaryArray, Int8Array, Int32Array, StringArray};
+use arrow_buffer::{BooleanBuffer, OffsetBuffer};
 use pylex::{Keyword, Kind, OutOfMemory, Position, Tokens};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
@@ -237,15 +236,6 @@ impl TokenColumns {
 
 fn text_room(tokens: &Tokens) -> usize {
     tokens.source().len() + tokens.encoding().map_or(0, |encoding| encoding.name().len()) + USUAL
-}
-
-pub type Named<'a> = Vec<(&'a str, ArrayRef)>;
-
-pub fn structs(fields: Named, nulls: Option<NullBuffer>) -> ArrayRef {
-    let field =
-        |(name, array): &(&str, ArrayRef)| Field::new(*name, array.data_type().clone(), true);
-    let schema = fields.iter().map(field).collect();
-    Arc::new(StructArray::new(schema, fields.into_iter().map(|entry| entry.1).collect(), nulls))
 }
 
 /// Checks that some columns were chosen, and none twice.

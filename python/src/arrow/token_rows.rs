@@ -11,8 +11,9 @@ use pylex::batch::{Code, FileError, Loader, Sources};
 use pylex::{Lexer, Position};
 use pyo3::prelude::*;
 
+use super::arrays::structs;
 use super::sources::{Form, OMITTED, Refusal, lex_row, read_row};
-use super::token_columns::{Attribute, TokenColumns, check_distinct, structs};
+use super::token_columns::{Attribute, TokenColumns, check_distinct};
 use crate::errors::omission;
 
 /// Rows are gathered until there are this many, or their text is this long.
