@@ -82,8 +82,10 @@ impl Kind {
     /// Whether it is ENCODING, COMMENT or NL, which the parser never sees.
     #[inline]
     pub fn is_trivia(self) -> bool {
-        matches!(self, Kind::ENCODING | Kind::COMMENT | Kind::NL)
+        Self::TRIVIA.contains(&self)
     }
+
+    pub(crate) const TRIVIA: [Kind; 3] = [Kind::ENCODING, Kind::COMMENT, Kind::NL];
 
     #[inline]
     pub(crate) fn is_line_end(self) -> bool {

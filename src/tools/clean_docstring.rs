@@ -3,12 +3,11 @@
 use crate::tree::literal::Value;
 use crate::tree::node::Node;
 use crate::tree::schema::Field;
-use crate::tree::views::{Constant, Expr};
 
 pub(super) fn docstring(definition: Node) -> Option<String> {
     let first = Node::at(definition.tree, definition.stored(Field::Body).last()?);
     let to_char = |code| char::from_u32(code).unwrap_or(char::REPLACEMENT_CHARACTER);
-    let text = match first.cast::<Expr>()?.value().cast::<Constant>()?.value() {
+    let text = match first.as_docstring()? {
         Value::Str(text) => text,
         Value::CodePoints(codes) => codes.into_iter().map(to_char).collect(),
         _ => return None,

@@ -9,6 +9,7 @@ use super::node::Node;
 use super::record::{STARTS_RAW, TEMPLATE_TEXT};
 use super::schema::symbols::ExprContext;
 use super::schema::{Field, NodeKind};
+use super::views::{Constant, Expr};
 use crate::language::token::Kind;
 use crate::language::type_comment::TypeComment;
 
@@ -16,6 +17,12 @@ use crate::language::type_comment::TypeComment;
 const CONTEXTS: [ExprContext; 3] = [ExprContext::Load, ExprContext::Store, ExprContext::Del];
 
 impl<'t> Node<'t> {
+    /// The value of a statement that is only a string.
+    pub(crate) fn as_docstring(self) -> Option<Value<'t>> {
+        let value = self.cast::<Expr>()?.value().cast::<Constant>()?.value();
+        matches!(value, Value::Str(_) | Value::CodePoints(_)).then_some(value)
+    }
+
     #[inline]
     pub(super) fn derived(self, field: Field) -> Option<FieldValue<'t>> {
         let (record, tokens) = (self.record(), self.record().tokens());

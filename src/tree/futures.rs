@@ -3,11 +3,11 @@
 use std::ops::Range;
 
 use super::Tree;
-use super::literal::{Value, is_name};
+use super::literal::is_name;
 use super::record::{Record, children_backwards};
 use super::schema::Field;
 use super::significant::code_of;
-use super::views::{Constant, Expr, ImportFrom};
+use super::views::ImportFrom;
 use crate::language::compile_error::CompileError;
 use crate::language::keyword::Word;
 
@@ -52,11 +52,7 @@ impl Tree<'_> {
         let mut imports = body
             .map_while(|it| it.cast::<ImportFrom>().filter(|it| it.is_from_future()))
             .peekable();
-        let is_docstring = |first: Option<Expr>| {
-            let value = first.and_then(|it| it.value().cast::<Constant>()).map(Constant::value);
-            matches!(value, Some(Value::Str(_) | Value::CodePoints(_)))
-        };
-        let counts = imports.peek().is_some() && first.is_none_or(|it| is_docstring(it.cast()));
+        let counts = imports.peek().is_some() && first.is_none_or(|it| it.as_docstring().is_some());
         imports.take_while(move |_| counts)
     }
 

@@ -38,7 +38,6 @@ impl Significant {
 
     #[inline(always)]
     fn fill<S: Simd>(&mut self, simd: S, tokens: &Tokens) {
-        const TRIVIA: [u8; 3] = [Kind::ENCODING as u8, Kind::COMMENT as u8, Kind::NL as u8];
         let kinds = tokens.columns().0;
         self.codes.resize(kinds.len() + BLOCK, 0);
         self.indices.resize(kinds.len() + BLOCK, 0);
@@ -50,7 +49,8 @@ impl Significant {
             for (code, word) in codes.iter_mut().zip(words) {
                 *code = word.map_or(*code, code_of);
             }
-            let kept = !any_of(block, TRIVIA) & below(kinds.len() - base);
+            let kept =
+                !any_of(block, Kind::TRIVIA.map(|kind| kind as u8)) & below(kinds.len() - base);
             let packed = load(simd, &codes, 0).compress(mask8x64::from_bitmask(simd, kept));
             packed.store_slice(&mut self.codes[len..len + BLOCK]);
             write_offsets(simd, kept, base as u32, &mut self.indices[len..len + BLOCK]);
