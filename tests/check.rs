@@ -113,3 +113,13 @@ fn one_slip_costs_one_error() {
         assert_eq!(tree.all::<ast::FunctionDef>().next_back().unwrap().name(), "second");
     }
 }
+
+#[test]
+fn the_earliest_warnings_are_listed_and_the_rest_counted() {
+    for line in ["'\\d'\n", "a is 1\n"] {
+        let source = line.repeat(5500);
+        let checked = Checker::default().check(&source);
+        assert!(checked.warnings().iter().map(|it| it.line).eq(1..=1000), "{line}");
+        assert_eq!(checked.omitted_warnings(), 4500);
+    }
+}

@@ -1,13 +1,12 @@
 //! What CPython warns of while it parses, beyond what its tokenizer does.
 
-use std::ops::Range;
-
 use crate::language::error::WarningKind;
+use crate::tokens::findings::Doubts;
 use crate::tree::Tree;
 use crate::tree::literal::doubtful_escapes;
 use crate::tree::views::ImportFrom;
 
-pub(super) fn of(tree: &Tree) -> Vec<(Range<usize>, WarningKind)> {
+pub(super) fn of(tree: &Tree) -> Doubts {
     let mut doubts = doubtful_escapes(&tree.tokens, &tree.significant);
     if tree.tokens.dialect.has_lazy_imports() {
         let misread = tree.all::<ImportFrom>().filter(|&import| seems_lazy(import));

@@ -2,7 +2,7 @@
 
 pub(crate) mod columns;
 #[cfg(feature = "parser")]
-mod findings;
+pub(crate) mod findings;
 pub(crate) mod located;
 pub(crate) mod output;
 pub(crate) mod words;

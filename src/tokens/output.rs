@@ -114,6 +114,11 @@ impl Output {
         self.findings.get_or_insert_default().errors = Capped { kept, omitted };
     }
 
+    #[cfg(feature = "parser")]
+    pub fn omit_warnings(&mut self, count: usize) {
+        self.findings.get_or_insert_default().warnings.omitted += count;
+    }
+
     #[cold]
     pub fn warn(&mut self, warning: impl FnOnce() -> Warning) {
         self.findings.get_or_insert_default().warnings.push(warning);

@@ -76,7 +76,7 @@ impl<'t> Validator<'t> {
 
     fn doubt_in_finally(&mut self, node: Node, context: &Context, construct: Construct) {
         if context.in_finally && self.dialect.warns_of_leaving_finally() {
-            self.doubts.push((node.span(), WarningKind::LeavesFinally(construct)));
+            self.doubts.push(node.span(), WarningKind::LeavesFinally(construct));
         }
     }
 

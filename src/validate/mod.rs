@@ -16,7 +16,8 @@ use self::scopes::{Context, Scopes};
 use self::suspects::{Sketch, Suspects};
 use crate::language::compile_error::CompileError;
 use crate::language::dialect::Dialect;
-use crate::language::error::{Error, ErrorKind, WarningKind};
+use crate::language::error::{Error, ErrorKind};
+use crate::tokens::findings::Doubts;
 use crate::tree::Tree;
 use crate::tree::node::Node;
 
@@ -41,7 +42,7 @@ struct Validator<'t> {
     may_name_debug: bool,
     /// The fault that CPython would meet first, of those so far.
     first: Option<(Pass, Range<usize>, CompileError)>,
-    doubts: Vec<(Range<usize>, WarningKind)>,
+    doubts: Doubts,
 }
 
 impl Tree<'_> {
@@ -61,8 +62,8 @@ impl Tree<'_> {
     }
 }
 
-/// The error, if any, and what is to be warned of, in no order.
-pub(crate) fn findings(tree: &Tree) -> (Option<Error>, Vec<(Range<usize>, WarningKind)>) {
+/// The error, if any, and what is to be warned of.
+pub(crate) fn findings(tree: &Tree) -> (Option<Error>, Doubts) {
     let has_debug =
         || memchr::memmem::find(tree.tokens.source().as_bytes(), b"__debug__").is_some();
     let mut validator = Validator {
@@ -74,7 +75,7 @@ pub(crate) fn findings(tree: &Tree) -> (Option<Error>, Vec<(Range<usize>, Warnin
         quotes_annotations: false,
         may_name_debug: tree.significant.has_non_ascii_names || has_debug(),
         first: None,
-        doubts: Vec::new(),
+        doubts: Doubts::default(),
     };
     validator.read_futures();
     let wanted = if validator.may_name_debug { Sketch::ALL } else { validator.names.sketch };

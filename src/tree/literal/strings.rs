@@ -8,6 +8,7 @@ use super::escapes::{Piece, Unit};
 use crate::language::error::WarningKind;
 use crate::language::token::Kind;
 use crate::tokens::Tokens;
+use crate::tokens::findings::Doubts;
 use crate::tree::significant::Significant;
 
 /// The value of a run of strings and template text. It may end in the text of a field like `{x=}`.
@@ -93,12 +94,9 @@ pub(crate) fn field_source<'t>(
 }
 
 /// The escapes that Python warns of: the first of each string and of each piece of a template.
-pub(crate) fn doubtful_escapes(
-    tokens: &Tokens,
-    significant: &Significant,
-) -> Vec<(Range<usize>, WarningKind)> {
+pub(crate) fn doubtful_escapes(tokens: &Tokens, significant: &Significant) -> Doubts {
     let (source, (_, starts, ends)) = (tokens.source(), tokens.columns());
-    let (mut doubts, mut from, mut index) = (Vec::new(), 0, 0);
+    let (mut doubts, mut from, mut index) = (Doubts::default(), 0, 0);
     // Whether each template that is open at the token `read` is raw.
     let (mut templates, mut read) = (Vec::new(), 0);
     while let Some(at) = memchr::memchr(b'\\', &source.as_bytes()[from..]).map(|it| from + it) {
