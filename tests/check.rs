@@ -7,7 +7,7 @@ mod recorded;
 use std::collections::BTreeSet;
 
 use pylex::ast::{self, NodeKind};
-use pylex::{Checker, ErrorKind, Lexer, Mistake, Parser};
+use pylex::{Checker, ErrorKind, Lexer, Mistake, Mode, Parser};
 use serde_json::json;
 
 use recorded::{cases_in, expected, text};
@@ -121,5 +121,15 @@ fn the_earliest_warnings_are_listed_and_the_rest_counted() {
         let checked = Checker::default().check(&source);
         assert!(checked.warnings().iter().map(|it| it.line).eq(1..=1000), "{line}");
         assert_eq!(checked.omitted_warnings(), 4500);
+    }
+}
+
+#[test]
+fn the_parsers_mode_changes_no_finding() {
+    let lexer = Lexer::new().mode(Mode::Parser).type_comments(true);
+    let (plain, other) = (Checker::default(), Checker::new(lexer, None).unwrap());
+    let commented = ["if a  # b\n  c\n", "a = [  # type: int\n]\n"].map(Vec::from);
+    for source in cases_in("syntax").into_values().chain(commented) {
+        assert_eq!(other.check_bytes(&source).errors(), plain.check_bytes(&source).errors());
     }
 }

@@ -25,7 +25,7 @@ use self::echoes::without_echoes;
 use self::verdict::Parts;
 use crate::hardware::vector::Level;
 use crate::language::error::{Error, ErrorKind};
-use crate::language::options::{Input, Target, UnknownName, spelled_by_name};
+use crate::language::options::{Input, Mode, Target, UnknownName, spelled_by_name};
 use crate::lexer::drivers::Lexer;
 use crate::tokens::Tokens;
 use crate::tree::Tree;
@@ -182,7 +182,7 @@ impl Parser {
     }
 
     pub(crate) fn with_lexer(lexer: Lexer) -> Self {
-        Self { lexer, warns: true, ..Self::default() }
+        Self { lexer: lexer.mode(Mode::Full), warns: true, ..Self::default() }
     }
 
     /// Most sources are valid, so recovery comes second.
