@@ -74,6 +74,7 @@ pub fn spans_are_sound(lexer: Lexer, source: &[u8]) {
     }
     for error in tokens.errors() {
         assert!(text.get(error.span.clone()).is_some() && error.line > 0, "{error:?} in {text:?}");
+        assert!(error.end_line >= error.line, "{error:?} in {text:?}");
     }
     let counts = tokens.line_counts();
     let lines =

@@ -79,6 +79,7 @@ impl Layout {
             }
             None => 0,
         };
-        Error { kind: ErrorKind::EofInStatement, line: window.source.last_row(), offset, ..error }
+        let (kind, line) = (ErrorKind::EofInStatement, window.source.last_row());
+        Error { kind, line, offset, end_line: line, end_offset: offset, ..error }
     }
 }
