@@ -239,7 +239,7 @@ def test_a_scan_names_the_cells_of_notebooks(notebook):
     rows = pa.table(pylex.arrow.scan(notebook.parent)).to_pylist()
     names = [(row["cell"], row["text"]) for row in rows if row["type"] == "NAME"]
     assert names == [(None, "x"), (2, "import"), (2, "a"), (4, "await"), (4, "b"), (4, "return")]
-    assert rows[-1]["error"].startswith("ValueError: malformed notebook")
+    assert rows[-1]["error"].startswith("OSError: malformed notebook")
 
 
 def test_counts_of_bytes_and_compact_stripping():

@@ -146,9 +146,15 @@ impl From<OutOfMemory> for Refusal {
 
 impl From<&FileError> for Refusal {
     fn from(error: &FileError) -> Self {
-        match error.cause.kind() {
+        Self::of_file(error.cause.kind(), error.reason())
+    }
+}
+
+impl Refusal {
+    pub fn of_file(kind: ErrorKind, message: String) -> Self {
+        match kind {
             ErrorKind::OutOfMemory => OutOfMemory.into(),
-            _ => Self { class: "OSError", message: error.reason() },
+            _ => Self { class: "OSError", message },
         }
     }
 }

@@ -98,7 +98,8 @@ impl<'a> TokenRows<'a> {
         let sources = match Sources::of(path, bytes) {
             Ok(sources) => sources,
             Err(cause) => {
-                return self.add_error(path, ErrorRow::unplaced("ValueError", &cause.to_string()));
+                let refusal = Refusal::of_file(cause.kind(), cause.to_string());
+                return self.add_error(path, ErrorRow::unplaced(refusal.class, &refusal.message));
             }
         };
         for code in sources.iter() {
