@@ -33,13 +33,22 @@ pub(super) enum Role {
 
 type Key<'t> = (usize, Cow<'t, str>);
 
+/// The earliest [`turn`] of a name, and the index of its node.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct First {
+    turn: u32,
+    index: u32,
+}
+
+const NEVER: First = First { turn: u32::MAX, index: 0 };
+
 #[derive(Default)]
 pub(super) struct Names<'t> {
     /// Each by its [`stem`].
     wanted: HashSet<Box<str>>,
     pub sketch: Sketch,
-    /// The first node for each role, with its [`turn`], by scope and mangled name.
-    firsts: HashMap<Key<'t>, [Option<(u32, Node<'t>)>; 8]>,
+    /// For each role, by scope and mangled name.
+    firsts: HashMap<Key<'t>, [First; 8]>,
     /// What is judged once all is known, with the name as it is written.
     later: Vec<(Node<'t>, Role, Context, Cow<'t, str>)>,
 }
@@ -184,9 +193,11 @@ impl<'t> Validator<'t> {
             return;
         }
         let key = self.key(context.scope, &name);
-        let first = &mut self.names.firsts.entry(key).or_default()[role as usize];
+        let first = &mut self.names.firsts.entry(key).or_insert([NEVER; _])[role as usize];
         let turn = turn(node, context);
-        *first = first.filter(|first| first.0 < turn).or(Some((turn, node)));
+        if turn <= first.turn {
+            *first = First { turn, index: node.index as u32 };
+        }
         if matches!(role, Role::Annotated | Role::Global | Role::Nonlocal) {
             self.names.later.push((node, role, *context, name));
         }
@@ -214,7 +225,8 @@ impl<'t> Validator<'t> {
     }
 
     fn first_in(&self, key: &Key<'t>, role: Role) -> Option<Node<'t>> {
-        Some(self.names.firsts.get(key)?[role as usize]?.1)
+        let first = self.names.firsts.get(key)?[role as usize];
+        (first != NEVER).then(|| Node::at(self.tree, first.index as usize))
     }
 
     pub(super) fn check_walrus(&mut self, node: Node<'t>, context: &Context) {
@@ -256,7 +268,7 @@ impl<'t> Validator<'t> {
     }
 
     fn comes_before(&self, key: &Key<'t>, role: Role, turn: u32) -> bool {
-        self.names.firsts.get(key).and_then(|it| it[role as usize]).is_some_and(|it| it.0 < turn)
+        self.names.firsts.get(key).is_some_and(|it| it[role as usize].turn < turn)
     }
 
     fn declaration_fault(
