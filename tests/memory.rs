@@ -76,6 +76,21 @@ fn a_tree_that_does_not_fit_is_refused() {
     }
 }
 
+#[cfg(feature = "parser")]
+#[test]
+fn a_later_pass_that_does_not_fit_is_refused() {
+    for unit in
+        ["def f():\n global a\n", "lambda: (yield)\n", "*a\n", "(a := 1)\n[(a := 1) for b in c]\n"]
+    {
+        let source = unit.repeat(50_000);
+        let tree = pylex::parse(&source).unwrap();
+        LARGEST.set(100_000);
+        let outcome = tree.validate();
+        LARGEST.set(usize::MAX);
+        assert_eq!(outcome.unwrap_err().kind, ErrorKind::OutOfMemory, "{unit}");
+    }
+}
+
 #[test]
 fn a_token_takes_about_nine_bytes() {
     for unit in [CODE, "a,b\n", "# a comment that is far longer than most tokens are\n"] {

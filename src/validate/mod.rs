@@ -14,6 +14,7 @@ use std::ops::Range;
 use self::names::Names;
 use self::scopes::{Context, Scopes};
 use self::suspects::{Sketch, Suspects};
+use crate::hardware::memory::OutOfMemory;
 use crate::language::compile_error::CompileError;
 use crate::language::dialect::Dialect;
 use crate::language::error::{Error, ErrorKind};
@@ -56,7 +57,7 @@ impl Tree<'_> {
     ///
     /// # Errors
     ///
-    /// The one that `compile()` gives.
+    /// The one that `compile()` gives, or a [refusal](Error::is_refusal).
     pub fn validate(&self) -> Result<(), Error> {
         findings(self).0.map_or(Ok(()), Err)
     }
@@ -64,13 +65,18 @@ impl Tree<'_> {
 
 /// The error, if any, and what is to be warned of.
 pub(crate) fn findings(tree: &Tree) -> (Option<Error>, Doubts) {
+    let refusal = || Error::on_line(ErrorKind::OutOfMemory, 0..0, 1);
+    try_findings(tree).unwrap_or_else(|OutOfMemory| (Some(refusal()), Doubts::default()))
+}
+
+fn try_findings(tree: &Tree) -> Result<(Option<Error>, Doubts), OutOfMemory> {
     let has_debug =
         || memchr::memmem::find(tree.tokens.source().as_bytes(), b"__debug__").is_some();
     let mut validator = Validator {
         tree,
         dialect: tree.tokens.dialect,
         scopes: Scopes::new(tree.root()),
-        names: Names::wanted_in(tree),
+        names: Names::wanted_in(tree)?,
         futures_end: 0,
         quotes_annotations: false,
         may_name_debug: tree.significant.has_non_ascii_names || has_debug(),
@@ -79,11 +85,13 @@ pub(crate) fn findings(tree: &Tree) -> (Option<Error>, Doubts) {
     };
     validator.read_futures();
     let wanted = if validator.may_name_debug { Sketch::ALL } else { validator.names.sketch };
-    validator.walk(&Suspects { tree, wanted }.find());
+    validator.walk(&Suspects { tree, wanted }.find()?)?;
     validator.judge_scopes();
     validator.judge_names();
     let Validator { first, doubts, .. } = validator;
-    (first.map(|(_, span, cause)| tree.tokens.error_over(span, ErrorKind::Compile(cause))), doubts)
+    let error =
+        first.map(|(_, span, cause)| tree.tokens.error_over(span, ErrorKind::Compile(cause)));
+    Ok((error, doubts))
 }
 
 impl<'t> Validator<'t> {

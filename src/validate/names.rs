@@ -6,6 +6,7 @@ use std::collections::{HashMap, HashSet};
 use super::scopes::{Context, ScopeKind};
 use super::suspects::Sketch;
 use super::{Pass, Validator};
+use crate::hardware::memory::OutOfMemory;
 use crate::language::compile_error::CompileError::{self, *};
 use crate::language::compile_error::{Construct, Enclosure};
 use crate::language::keyword::Word;
@@ -51,41 +52,45 @@ pub(super) struct Names<'t> {
     firsts: HashMap<Key<'t>, [First; 8]>,
     /// What is judged once all is known, with the name as it is written.
     later: Vec<(Node<'t>, Role, Context, Cow<'t, str>)>,
+    /// Whether a name could not be noted.
+    pub lacks_memory: bool,
 }
 
 impl<'t> Names<'t> {
-    pub fn wanted_in(tree: &'t Tree<'t>) -> Self {
+    pub fn wanted_in(tree: &'t Tree<'t>) -> Result<Self, OutOfMemory> {
         let mut names = Self::default();
         let [global, nonlocal] = [Word::Global, Word::Nonlocal].map(code_of);
         if memchr::memchr3(global, nonlocal, Kind::COLONEQUAL as u8, &tree.significant.codes)
             .is_none()
         {
-            return names;
+            return Ok(names);
         }
         let is_asking = |it: &Node| {
             matches!(it.kind(), NodeKind::Global | NodeKind::Nonlocal | NodeKind::NamedExpr)
         };
         for node in tree.nodes().filter(is_asking) {
             match node.view() {
-                View::Global(it) => it.names().for_each(|name| names.want(&name)),
-                View::Nonlocal(it) => it.names().for_each(|name| names.want(&name)),
+                View::Global(it) => it.names().try_for_each(|name| names.want(&name))?,
+                View::Nonlocal(it) => it.names().try_for_each(|name| names.want(&name))?,
                 View::NamedExpr(it) => {
-                    it.target().name_in(Field::Id).into_iter().for_each(|name| names.want(&name))
+                    names.want(&it.target().name_in(Field::Id).unwrap_or_default())?
                 }
                 _ => {}
             }
         }
         if names.wanted.contains("__class__") {
-            names.want("super");
+            names.want("super")?;
         }
-        names
+        Ok(names)
     }
 
-    fn want(&mut self, name: &str) {
+    fn want(&mut self, name: &str) -> Result<(), OutOfMemory> {
         if !self.wanted.contains(stem(name)) {
+            self.wanted.try_reserve(1)?;
             self.wanted.insert(stem(name).into());
         }
         self.sketch = self.sketch.with(Sketch::of(name.as_bytes()));
+        Ok(())
     }
 
     #[inline]
@@ -190,6 +195,11 @@ impl<'t> Validator<'t> {
             || context.is_inert
             || !self.names.wanted.contains(stem(&name))
         {
+            return;
+        }
+        let Names { firsts, later, lacks_memory, .. } = &mut self.names;
+        if *lacks_memory || firsts.try_reserve(1).and(later.try_reserve(1)).is_err() {
+            *lacks_memory = true;
             return;
         }
         let key = self.key(context.scope, &name);

@@ -1,5 +1,6 @@
 //! Scopes, and what a node's place in the tree allows.
 
+use crate::hardware::memory::OutOfMemory;
 use crate::language::compile_error::Enclosure;
 use crate::tree::node::Node;
 
@@ -57,6 +58,12 @@ impl<'t> Scopes<'t> {
         let mut scopes = Self(Vec::new());
         scopes.open(ScopeKind::Module, root, Context::default());
         scopes
+    }
+
+    /// For those of one node: its own, and that of its type parameters.
+    #[inline]
+    pub fn make_room(&mut self) -> Result<(), OutOfMemory> {
+        Ok(self.0.try_reserve(2)?)
     }
 
     /// Returns the context inside the new scope.

@@ -3,6 +3,7 @@
 //! The tests here are cheap and err on one side. They only spare the real checks their work.
 
 use super::flow::MAX_BLOCKS;
+use crate::hardware::memory::OutOfMemory;
 use crate::language::keyword::Word;
 use crate::language::token::Kind;
 use crate::tree::Tree;
@@ -93,7 +94,7 @@ pub(super) struct Suspects<'t> {
 
 impl Suspects<'_> {
     /// Their indices, in order.
-    pub fn find(&self) -> Vec<u32> {
+    pub fn find(&self) -> Result<Vec<u32>, OutOfMemory> {
         let matters = match self.wanted {
             Sketch::EMPTY => &MATTERS,
             Sketch::ALL => &MATTERS_WITH_DEBUG,
@@ -110,6 +111,7 @@ impl Suspects<'_> {
                     self.may_be_wanted(base + at)
                 });
             }
+            suspects.try_reserve(picked.len())?;
             for index in picked.iter().map(|&offset| base + usize::from(offset)) {
                 let record = &self.tree.records[index];
                 // Even a handler can be at fault by its name: `except A as __debug__`.
@@ -124,7 +126,7 @@ impl Suspects<'_> {
                 }
             }
         }
-        suspects
+        Ok(suspects)
     }
 
     /// Most are calls and the like that one look can clear. That takes no branch either.

@@ -3,6 +3,7 @@
 use super::Validator;
 use super::scopes::{Context, ScopeKind};
 use super::suspects::IS_FRAMING;
+use crate::hardware::memory::OutOfMemory;
 use crate::language::compile_error::Enclosure;
 use crate::tree::node::Node;
 use crate::tree::record::Record;
@@ -26,14 +27,17 @@ struct Frame<'t> {
 }
 
 impl<'t> Validator<'t> {
-    pub(super) fn walk(&mut self, suspects: &[u32]) {
+    pub(super) fn walk(&mut self, suspects: &[u32]) -> Result<(), OutOfMemory> {
         let module = Context { is_compiled: true, ..Context::default() };
         let mut frames = Vec::<Frame>::with_capacity(suspects.len().min(8));
         for index in suspects.iter().rev().map(|&index| index as usize) {
             while frames.pop_if(|frame| index < frame.first).is_some() {}
             let context = frames.last_mut().map_or(module, |frame| self.move_to(frame, index));
+            frames.try_reserve(1)?;
+            self.scopes.make_room()?;
             frames.extend(self.visit(Node::at(self.tree, index), context));
         }
+        if self.names.lacks_memory { Err(OutOfMemory) } else { Ok(()) }
     }
 
     /// Returns the context of the child that holds the record at `index`.
