@@ -12,7 +12,7 @@ use crate::source::{Source, bytes_of};
 pub fn lex(source: &Bound<PyAny>, options: Options) -> PyResult<Tokens> {
     let (py, source, lexer) = (source.py(), Source::of(source)?, options.0);
     // A source that fails is not copied.
-    let lexed = py.detach(|| match source.lex(lexer) {
+    let lexed = source.without_gil(py, || match source.lex(lexer) {
         tokens if tokens.is_cut_short() => Err(Box::new(tokens)),
         tokens => Ok(tokens.try_into_owned()),
     });
@@ -28,7 +28,7 @@ pub fn check<'py>(
     options: CheckOptions,
 ) -> PyResult<Vec<Bound<'py, PyAny>>> {
     let (py, source) = (source.py(), Source::of(source)?);
-    let tokens = py.detach(|| source.check(options.0));
+    let tokens = source.without_gil(py, || source.check(options.0));
     match tokens.refusal() {
         Some(_) => Err(stopping_error(py, &tokens, None)),
         None => exceptions(py, &tokens, None),
@@ -43,13 +43,14 @@ pub fn strip<'py>(
     compact: bool,
 ) -> PyResult<Bound<'py, PyAny>> {
     let (py, source) = (source.py(), Source::of(source)?);
-    let tokens = py.detach(|| source.lex(options.0));
+    let tokens = source.without_gil(py, || source.lex(options.0));
     if tokens.is_cut_short() {
         return Err(stopping_error(py, &tokens, None));
     }
     let what = strip_choice(docstrings, compact);
-    let stripped =
-        py.detach(|| tokens.try_stripped_bytes(source.bytes(), what)).map_err(no_memory)?;
+    let stripped = source
+        .without_gil(py, || tokens.try_stripped_bytes(source.bytes(), what))
+        .map_err(no_memory)?;
     match source {
         Source::Text(_) => PyString::from_bytes(py, &stripped).map(Bound::into_any),
         Source::Bytes(_) => bytes_of(py, &stripped).map(Bound::into_any),
