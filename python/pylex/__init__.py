@@ -150,7 +150,7 @@ def check(
     target: Target = DEFAULT_TARGET,
     recover: bool = False,
 ) -> list[SyntaxError]:
-    """The error that `compile()` would raise, if any, or all errors with `recover`.
+    """The error that `compile()` would raise, if any, or more with `recover`.
 
     The stage "parse" stops where `ast.parse` does. "tokens", which the mode "tokenize" implies,
     finds only lexical errors.

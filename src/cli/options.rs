@@ -40,7 +40,7 @@ pub(super) struct Lexing {
     /// tokenize: only the errors that the module raises
     #[arg(long, default_value_t, value_parser = one_of(&Mode::ALL, Mode::name))]
     mode: Mode,
-    /// Go on after an error, and report all of a file's errors
+    /// Go on after an error, and report a file's later errors too
     #[arg(long)]
     recover: bool,
 }

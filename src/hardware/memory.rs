@@ -1,4 +1,4 @@
-//! Growth that can fail. Whatever grows with the source goes through here, so that a file which
+//! Growth that can fail. Text, tokens, trees and checks grow in this way, so that a file which
 //! does not fit gives an error rather than an abort.
 
 use std::collections::TryReserveError;

@@ -61,7 +61,7 @@ pub enum CompileError {
     /// A handler after `except:`.
     #[error("default 'except:' must be last")]
     BareHandlerNotLast,
-    /// Over 20 nested loops, `with` items and parts of `try`.
+    /// Too many nested loops, `with` items and parts of `try`.
     #[error("too many statically nested blocks")]
     TooManyBlocks,
 

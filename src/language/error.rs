@@ -304,7 +304,7 @@ impl ErrorKind {
     }
 }
 
-/// A `SyntaxWarning` that CPython's tokenizer issues. Its `Display` is as that of [`Error`].
+/// A `SyntaxWarning` that CPython issues. Its `Display` is as that of [`Error`].
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{kind} (line {line}, offset {offset})")]
 #[non_exhaustive]

@@ -86,7 +86,7 @@ impl<'a> Tokens<'a> {
         self.output.errors()
     }
 
-    /// The warnings that CPython's tokenizer would issue.
+    /// The warnings that CPython would issue in the stages that have run.
     pub fn warnings(&self) -> &[Warning] {
         self.output.warnings()
     }

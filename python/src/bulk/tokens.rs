@@ -196,7 +196,7 @@ impl Tokens {
         })
     }
 
-    /// A `SyntaxWarning`, with `lineno` and `offset`, for each lexical warning.
+    /// A `SyntaxWarning`, with `lineno` and `offset`, for each warning.
     #[getter]
     fn warnings(&self, py: Python) -> PyResult<&Py<PyList>> {
         let object = |warning: &pylex::Warning| {
