@@ -76,7 +76,7 @@ impl Shortcut {
 
 #[inline(always)]
 fn starts_comment_line(bytes: &[u8], at: usize) -> bool {
-    matches!(bytes[at..], [b'#', ..] | [b'\n', b'#', ..] | [b'\r', b'\n', b'#', ..])
+    matches!(bytes[at..], [b'#', ..] | [b'\n'] | [b'\n', b'#', ..] | [b'\r', b'\n', b'#', ..])
 }
 
 /// Whether it is a quote or `#`, with one branch where `matches!` would have three.
