@@ -108,9 +108,7 @@ impl Engine {
         let len = source.text().len();
         match (self.scanner.needed_from(len), self.layout.needed_from(len)) {
             (None, None) => len,
-            (scan, layout) => {
-                source.row_around(scan.unwrap_or(len).min(layout.unwrap_or(len))).start
-            }
+            (scan, layout) => source.start_of_row(scan.unwrap_or(len).min(layout.unwrap_or(len))),
         }
     }
 

@@ -161,7 +161,15 @@ impl<'a> Source<'a> {
         Position { row, column: before.chars().count() }
     }
 
-    fn start_of_row(&self, offset: usize) -> usize {
+    #[inline]
+    pub fn start_of_row(&self, offset: usize) -> usize {
+        match self.rows.get() {
+            Some(rows) => rows.starts()[rows.advance(0, offset)] as usize,
+            None => self.find_start_of_row(offset),
+        }
+    }
+
+    fn find_start_of_row(&self, offset: usize) -> usize {
         let (bytes, offset) = (self.text.as_bytes(), offset.min(self.text.len()));
         let splits_crlf = offset > 0 && line_end_len(bytes, offset - 1) == 2;
         start_of_line(bytes, 0..offset - usize::from(splits_crlf)).max(self.start.min(bytes.len()))
@@ -221,9 +229,11 @@ impl<'a> Source<'a> {
         if self.rows.get().is_none() {
             self.index_rows()?;
         }
-        let (from, text) = (self.text.len(), self.text.to_mut());
+        let text = self.text.to_mut();
         push_str(text, line)?;
-        self.rows.get_mut().map_or(Ok(()), |rows| rows.extend_by_line(text.as_bytes(), from))
+        self.rows
+            .get_mut()
+            .map_or(Ok(()), |rows| rows.extend_by_line(text.as_bytes(), line.as_bytes()))
     }
 
     /// Lets go of the text, which could not be lexed.

@@ -85,8 +85,8 @@ impl Rows {
 
     /// As [`Self::extend`], but only a lone CR or the last byte can end a row.
     #[inline]
-    pub fn extend_by_line(&mut self, text: &[u8], from: usize) -> Result<(), OutOfMemory> {
-        let line = &text[from..];
+    pub fn extend_by_line(&mut self, text: &[u8], line: &[u8]) -> Result<(), OutOfMemory> {
+        let from = text.len() - line.len();
         let is_plain = is_ascii_without_cr(line);
         if !is_plain {
             let after_cr = memchr::memchr_iter(b'\r', line).map(|at| from + at + 1);
