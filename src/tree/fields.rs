@@ -108,7 +108,7 @@ fn value_at<'t>(tree: &'t Tree<'t>, index: usize) -> FieldValue<'t> {
 }
 
 /// A name, a dotted name without the blanks in it, or what a type comment says.
-pub(super) fn text_of<'t>(tree: &'t Tree<'t>, range: std::ops::Range<usize>) -> Cow<'t, str> {
+pub(crate) fn text_of<'t>(tree: &'t Tree<'t>, range: std::ops::Range<usize>) -> Cow<'t, str> {
     let Tree { tokens, significant, .. } = tree;
     let first = significant.span(tokens, range.start);
     let whole = &tokens.source()[first.start..significant.span(tokens, range.end - 1).end];

@@ -12,6 +12,7 @@ use crate::language::compile_error::{Construct, Enclosure};
 use crate::language::keyword::Word;
 use crate::language::token::Kind;
 use crate::tree::Tree;
+use crate::tree::fields::text_of;
 use crate::tree::node::Node;
 use crate::tree::schema::symbols::ExprContext;
 use crate::tree::schema::{Field, NodeKind};
@@ -60,25 +61,16 @@ impl<'t> Names<'t> {
     pub fn wanted_in(tree: &'t Tree<'t>) -> Result<Self, OutOfMemory> {
         let mut names = Self::default();
         let [global, nonlocal] = [Word::Global, Word::Nonlocal].map(code_of);
-        if memchr::memchr3(global, nonlocal, Kind::COLONEQUAL as u8, &tree.significant.codes)
-            .is_none()
-        {
-            return Ok(names);
-        }
-        let is_asking = |it: &Node| {
-            matches!(it.kind(), NodeKind::Global | NodeKind::Nonlocal | NodeKind::NamedExpr)
-        };
-        for node in tree.nodes().filter(is_asking) {
-            match node.view() {
-                View::Global(it) => it.names().try_for_each(|name| names.want(&name))?,
-                View::Nonlocal(it) => it.names().try_for_each(|name| names.want(&name))?,
-                View::NamedExpr(it) => {
-                    names.want(&it.target().name_in(Field::Id).unwrap_or_default())?
-                }
-                _ => {}
+        let (codes, walrus) = (&tree.significant.codes, Kind::COLONEQUAL as u8);
+        for at in memchr::memchr3_iter(global, nonlocal, walrus, codes) {
+            let mut token = if codes[at] == walrus { at.saturating_sub(1) } else { at + 1 };
+            names.want(&text_of(tree, token..token + 1))?;
+            while codes.get(token + 1) == Some(&(Kind::COMMA as u8)) {
+                token += 2;
+                names.want(&text_of(tree, token..token + 1))?;
             }
         }
-        if names.wanted.contains("__class__") {
+        if names.are_wanted() && names.wanted.contains("__class__") {
             names.want("super")?;
         }
         Ok(names)
