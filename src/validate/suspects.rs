@@ -4,6 +4,7 @@
 
 use super::flow::MAX_BLOCKS;
 use crate::hardware::memory::OutOfMemory;
+use crate::hardware::vector::{BLOCK, Bits};
 use crate::language::keyword::Word;
 use crate::language::token::Kind;
 use crate::tree::Tree;
@@ -100,19 +101,16 @@ impl Suspects<'_> {
             Sketch::ALL => &MATTERS_WITH_DEBUG,
             _ => &MATTERS_WITH_NAMES,
         };
-        let (mut suspects, mut lists) = (Vec::<u32>::with_capacity(128), [[0; CHUNK]; 3]);
-        for (base, chunk) in (0..).step_by(CHUNK).zip(self.tree.records.chunks(CHUNK)) {
-            let [first, second, third] = &mut lists;
-            let mut picked = sift(0..chunk.len(), first, |at| matters[usize::from(chunk[at].tag)]);
-            picked =
-                sift(picked.iter().map(|&it| it.into()), second, |at| !self.is_plain(base + at));
+        let mut suspects = Vec::<u32>::with_capacity(2 * BLOCK);
+        for (base, block) in (0..).step_by(BLOCK).zip(self.tree.records.chunks(BLOCK)) {
+            let flags = block.iter().rev().map(|it| matters[usize::from(it.tag)]);
+            let mut picked = flags.fold(0, |mask, flag| mask << 1 | u64::from(flag));
+            picked = sift(picked, |at| !self.is_plain(base + at));
             if self.wanted != Sketch::EMPTY {
-                picked = sift(picked.iter().map(|&it| it.into()), third, |at| {
-                    self.may_be_wanted(base + at)
-                });
+                picked = sift(picked, |at| self.may_be_wanted(base + at));
             }
-            suspects.try_reserve(picked.len())?;
-            for index in picked.iter().map(|&offset| base + usize::from(offset)) {
+            suspects.try_reserve(BLOCK)?;
+            for index in Bits(picked).map(|at| base + at) {
                 let record = &self.tree.records[index];
                 // Even a handler can be at fault by its name: `except A as __debug__`.
                 let is_function = record.is(FunctionDef) | record.is(AsyncFunctionDef);
@@ -265,20 +263,8 @@ impl Suspects<'_> {
     }
 }
 
-/// The records are sifted this many at a time.
-const CHUNK: usize = 512;
-
-/// Writes the offsets that are to be kept to `out`, with no branch for each.
+/// Keeps some of the set bits, with no branch for each.
 #[inline]
-fn sift(
-    offsets: impl Iterator<Item = usize>,
-    out: &mut [u16; CHUNK],
-    is_kept: impl Fn(usize) -> bool,
-) -> &[u16] {
-    let mut kept = 0;
-    for offset in offsets {
-        out[kept % CHUNK] = offset as u16;
-        kept += usize::from(is_kept(offset));
-    }
-    &out[..kept]
+fn sift(bits: u64, is_kept: impl Fn(usize) -> bool) -> u64 {
+    Bits(bits).fold(0, |kept, at| kept | u64::from(is_kept(at)) << at)
 }
