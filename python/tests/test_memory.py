@@ -74,7 +74,7 @@ for row in pa.chunked_array(result).to_pylist():
     "call",
     [
         "list(pylex.tokenize.generate_tokens(itertools.repeat('a = b + c\\n').__next__))",
-        "[pylex.ast.parse('a = [1000, 1.5, 2j]\\n' * 300) for _ in itertools.count()]",
+        "pylex.ast.parse('a = [1000, 1.5, 2j]\\n' * 60_000)",
     ],
 )
 def test_the_drop_ins_raise_when_objects_do_not_fit(call, tmp_path):

@@ -97,7 +97,10 @@ impl<'t, 'py> Converter<'t, 'py> {
             FieldValue::List(items) => return self.list(items),
             FieldValue::Text(Cow::Borrowed(name)) => match self.names.get(name) {
                 Some(known) => known.clone(),
-                None => self.names.entry(name).or_insert(text(py, name)?).clone(),
+                None => {
+                    self.names.try_reserve(1).map_err(|it| no_memory(it.into()))?;
+                    self.names.entry(name).or_insert(text(py, name)?).clone()
+                }
             },
             FieldValue::Text(name) => text(py, &name)?,
             FieldValue::Int(number) => signed(py, number)?,
