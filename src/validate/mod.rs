@@ -41,8 +41,8 @@ struct Validator<'t> {
     quotes_annotations: bool,
     /// Whether any name can be `__debug__`.
     may_name_debug: bool,
-    /// The fault that CPython would meet first, of those so far.
-    first: Option<(Pass, Range<usize>, CompileError)>,
+    /// The fault that CPython would meet first, of those so far, with its pass and place in that.
+    first: Option<((Pass, usize), Range<usize>, CompileError)>,
     doubts: Doubts,
 }
 
@@ -103,7 +103,7 @@ impl<'t> Validator<'t> {
         if self.futures_end > 0
             && let Some((span, cause)) = self.tree.unknown_feature()
         {
-            self.first = Some((Pass::Futures, span, cause));
+            self.first = Some(((Pass::Futures, span.start), span, cause));
         }
     }
 
@@ -116,9 +116,15 @@ impl<'t> Validator<'t> {
     #[cold]
     fn report(&mut self, pass: Pass, node: Node, cause: CompileError) {
         let span = node.span();
+        let is_met_on_leaving = pass == Pass::Scopes
+            && matches!(
+                cause,
+                CompileError::AsyncComprehension | CompileError::YieldInComprehension(_)
+            );
+        let turn = (pass, if is_met_on_leaving { span.end - 1 } else { span.start });
         // The walk goes backwards and outwards in, so of two at one place the later is the inner.
-        if self.first.as_ref().is_none_or(|first| (pass, span.start) < (first.0, first.1.start)) {
-            self.first = Some((pass, span, cause));
+        if self.first.as_ref().is_none_or(|first| turn < first.0) {
+            self.first = Some((turn, span, cause));
         }
     }
 
