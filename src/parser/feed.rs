@@ -12,6 +12,8 @@ use crate::tree::significant::Significant;
 
 /// The code of a token that no rule takes.
 pub(super) const NO_TOKEN: u8 = Kind::ERRORTOKEN as u8;
+/// How many of those follow the last token.
+pub(super) const GUARDS: usize = 2;
 
 /// The tokens, and which of them are `# type: ignore`. Those come after the end.
 pub(super) fn prepare(
@@ -32,7 +34,7 @@ pub(super) fn prepare(
     if significant.has_non_ascii_names && tokens.dialect.rejects_disguised_constants() {
         reject_disguised_constants(tokens, &mut significant);
     }
-    for _ in 0..2 {
+    for _ in 0..GUARDS {
         add(&mut significant, NO_TOKEN, tokens.len().saturating_sub(1))?;
     }
     let first_ignore = significant.codes.len();
@@ -125,10 +127,12 @@ pub(super) fn prefer_diamond(m: &mut Machine) {
     }
     let (tokens, significant) = (m.tokens, &mut m.significant);
     reject_not_equal(tokens, significant, m.at, "!=");
-    let (mut kept, mut token) = (m.at, m.at);
+    // The guards have the text of the last token, which an error can leave to be `<>`.
+    let (mut kept, mut token, end) = (m.at, m.at, m.type_ignores.start - GUARDS);
     while token < significant.codes.len() {
         let start = significant.span(tokens, token).start;
-        let is_diamond = matches!(significant.kind(token), Kind::LESS | Kind::ERRORTOKEN)
+        let is_diamond = token < end
+            && matches!(significant.kind(token), Kind::LESS | Kind::ERRORTOKEN)
             && tokens.source()[start..].starts_with("<>");
         let len = 1 + usize::from(
             is_diamond

@@ -1,6 +1,7 @@
 //! What becomes of a statement that has failed: the end of the parse or, with recovery, an Error node.
 
 use super::checks::require;
+use super::feed::GUARDS;
 use super::machine::{Failed, Machine, Parsed, Rule, Saved};
 use crate::language::error::{ErrorKind, MAX_ERRORS};
 use crate::language::keyword::Word;
@@ -136,7 +137,7 @@ impl Machine<'_> {
     fn is_at_block_end(&self) -> bool {
         self.next == Kind::DEDENT as u8
             || self.next == Kind::ENDMARKER as u8
-            || self.at + 2 >= self.type_ignores.start
+            || self.at + GUARDS >= self.type_ignores.start
     }
 
     fn skip_line(&mut self) {
@@ -153,7 +154,7 @@ impl Machine<'_> {
         let (start, mut depth) = (self.at, 0);
         self.skip_line();
         while (depth > 0 || self.next == Kind::INDENT as u8)
-            && self.at + 2 < self.type_ignores.start
+            && self.at + GUARDS < self.type_ignores.start
         {
             depth += i32::from(self.next == Kind::INDENT as u8)
                 - i32::from(self.next == Kind::DEDENT as u8);
