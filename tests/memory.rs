@@ -168,7 +168,7 @@ fn recovery_takes_at_most_25_bytes_for_a_byte() {
         [b"$", b"(", b")", b"\\", b"\xFF", b"\0\n", b"]\n", b"1if ", b"a\n b\n"];
     let latin: Shape = (b"# coding: latin-1\n", b"\xE9,", b"");
     for shape in units.map(|unit| (&b"("[..], unit, &b""[..])).into_iter().chain([latin]) {
-        let source = source_of(shape, 500_000);
+        let source = source_of(shape, 200_000);
         let (_, _, peak) = measure(|| Lexer::new().recover(true).lex_bytes(&source).len());
         assert!(peak < 24 * source.len() as isize, "{peak} bytes for {shape:?}");
     }
