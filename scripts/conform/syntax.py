@@ -51,7 +51,7 @@ def parse(case: Case, type_comments: bool) -> ast.AST | SyntaxError | None:
 def has_listed_difference(case: Case, tree: ast.AST) -> bool:
     """3.12 records the wrong text for some fields like `{x=}` that have a spec or lie in one."""
     specs = (it for it in ast.walk(tree) if isinstance(it, ast.FormattedValue) and it.format_spec)
-    is_odd = re.search(rb"!=|\\N|(?s::.*\{)", case.source) and re.search(
+    is_odd = re.search(rb"!=|\\N|(?s::.*[{=])", case.source) and re.search(
         rb"=(\s|#.*|\\)*[!:}]", case.source
     )
     return TARGET == "3.12" and bool(is_odd) and any(specs)
