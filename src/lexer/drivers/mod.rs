@@ -15,7 +15,6 @@ use crate::language::dialect::Dialect;
 use crate::language::error::Error;
 use crate::language::options::{Input, Mode, Target, UnusedOption};
 use crate::lexer::engine::Engine;
-use crate::source::Source;
 use crate::tokens::Tokens;
 
 /// Lexes `source` with the default options: [`Mode::Full`], Python 3.14, no recovery.
@@ -32,16 +31,11 @@ use crate::tokens::Tokens;
 /// The first lexical error. [`Lexer::lex`] also keeps the tokens before it.
 #[inline]
 pub fn tokenize(source: &str) -> Result<Tokens<'_>, Error> {
-    // Lexing in place spares copies of the result, which show on one-line sources.
-    let lexer = Lexer::new();
-    let mut result = Ok(Tokens::new(Source::from_text(source), lexer.dialect));
-    if let Ok(tokens) = &mut result {
-        lexer.lex_in_place(tokens, None);
-        if let Some(error) = tokens.errors().first() {
-            result = Err(error.clone());
-        }
+    let tokens = Lexer::new().lex(source);
+    match tokens.errors().first() {
+        None => Ok(tokens),
+        Some(error) => Err(error.clone()),
     }
-    result
 }
 
 /// A set of options, and the ways to lex with them.

@@ -37,7 +37,7 @@ impl Lexer {
         tokens
     }
 
-    pub(super) fn lex_in_place(self, tokens: &mut Tokens, encoding_error: Option<Error>) {
+    fn lex_in_place(self, tokens: &mut Tokens, encoding_error: Option<Error>) {
         let Tokens { source, output, .. } = tokens;
         let mut engine = Engine::new(self.dialect);
         if source.text().len() > MAX_SOURCE_LEN {
