@@ -91,6 +91,16 @@ fn a_later_pass_that_does_not_fit_is_refused() {
     }
 }
 
+#[cfg(feature = "parser")]
+#[test]
+fn private_names_do_not_each_copy_a_huge_class_name() {
+    let names = String::from_iter((0..2000).map(|it| format!(" global __a{it}\n")));
+    let source = format!("class {}:\n{names}", "A".repeat(100_000));
+    let tree = pylex::parse(&source).unwrap();
+    let (outcome, _, peak) = measure(|| tree.validate());
+    assert!(outcome.is_ok() && peak < 25 * source.len() as isize, "{peak} bytes");
+}
+
 #[test]
 fn a_token_takes_about_nine_bytes() {
     for unit in [CODE, "a,b\n", "# a comment that is far longer than most tokens are\n"] {

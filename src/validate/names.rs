@@ -14,8 +14,8 @@ use crate::language::token::Kind;
 use crate::tree::Tree;
 use crate::tree::fields::text_of;
 use crate::tree::node::Node;
+use crate::tree::schema::Field;
 use crate::tree::schema::symbols::ExprContext;
-use crate::tree::schema::{Field, NodeKind};
 use crate::tree::significant::code_of;
 use crate::tree::views::{NamedExpr, View};
 
@@ -210,11 +210,7 @@ impl<'t> Validator<'t> {
     pub(super) fn mangle(&self, name: &mut Cow<'t, str>, scope: usize) {
         if name.starts_with("__")
             && !name.ends_with("__")
-            && let Some((_, class)) =
-                self.scopes.outwards(scope).find(|it| it.1.node.kind() == NodeKind::ClassDef)
-            && let class = class.node.name_in(Field::Name).unwrap_or_default()
-            && let class = class.trim_start_matches('_')
-            && !class.is_empty()
+            && let Some(class) = &self.scopes[scope].class_name
         {
             *name = format!("_{class}{name}").into();
         }

@@ -1,8 +1,14 @@
 //! Scopes, and what a node's place in the tree allows.
 
+use std::rc::Rc;
+
 use crate::hardware::memory::OutOfMemory;
 use crate::language::compile_error::Enclosure;
 use crate::tree::node::Node;
+use crate::tree::schema::{Field, NodeKind};
+
+/// Each private name gets a copy of its class's name, so only this many bytes of that count.
+const MAX_CLASS_NAME_LEN: usize = 255;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum ScopeKind {
@@ -20,6 +26,8 @@ pub(super) struct Scope<'t> {
     pub node: Node<'t>,
     /// Of the place where it is defined.
     pub outer: Context,
+    /// That of the nearest class, without its leading underscores, unless nothing else is left.
+    pub class_name: Option<Rc<str>>,
     pub has_yield: bool,
     /// The first of each in it.
     pub returns_value: Option<Node<'t>>,
@@ -69,10 +77,15 @@ impl<'t> Scopes<'t> {
     /// Returns the context inside the new scope.
     pub fn open(&mut self, kind: ScopeKind, node: Node<'t>, outer: Context) -> Context {
         let Context { is_compiled, in_iterable, .. } = outer;
+        let class_name = match node.kind() {
+            NodeKind::ClassDef => name_for_mangling(node),
+            _ => self.get(outer.scope).and_then(|it| it.class_name.clone()),
+        };
         self.0.push(Scope {
             kind,
             node,
             outer,
+            class_name,
             has_yield: false,
             returns_value: None,
             fills_blocks: None,
@@ -95,6 +108,12 @@ impl<'t> Scopes<'t> {
         };
         contexts.take_while(inside).map(|it| (it.scope, &self[it.scope]))
     }
+}
+
+fn name_for_mangling(class: Node) -> Option<Rc<str>> {
+    let name = class.name_in(Field::Name)?;
+    let name = name.trim_start_matches('_');
+    (!name.is_empty()).then(|| name[..name.floor_char_boundary(MAX_CLASS_NAME_LEN)].into())
 }
 
 impl<'t> std::ops::Deref for Scopes<'t> {
