@@ -47,6 +47,7 @@ TREES = {
     "a fault in each statement": ("", "f(a b)\n", ""),
     "a `global` in each function": ("", "def f(a):\n    global b\n    b = (c := a)\n", ""),
     "a chain of lambdas": ("class A: b = ", "lambda __c, __d_c: ", "0\n"),
+    "a chain of clauses with `:=`": ("[a ", "for b in c if (d := b) ", "]\n"),
     "adjacent strings": ("", "'a\\n' f'b{c=}' ", "\n"),
 }
 DRIVERS = ["slice", "reader", "lines"]

@@ -337,11 +337,9 @@ impl<'t> Validator<'t> {
     fn walrus_fault(&self, target: Node<'t>, context: &Context, name: &Cow<'t, str>) -> Fault<'t> {
         let (mut host, mut rebinding_loop) = (*context, context.in_loop_target.then_some(target));
         for (number, scope) in self.scopes.comprehensions(*context) {
-            let first_clause = scope.node.stored(Field::Generators).last().unwrap_or_default();
-            let is_in_element = target.record().first < self.tree.records[first_clause].first;
             match self.first_in(&self.key(number, name), Role::Iterated).filter(|&it| it != target)
             {
-                Some(variable) if is_in_element || variable.index < target.index => {
+                Some(variable) if host.in_element || variable.index < target.index => {
                     return Some((target, WalrusRebindsVariable(name.to_string())));
                 }
                 Some(variable) if number == context.scope => {

@@ -53,6 +53,7 @@ pub(super) struct Context {
     /// With no loop between, which hides even a `return` from CPython's warning.
     pub in_finally: bool,
     /// Of a comprehension.
+    pub in_element: bool,
     pub in_iterable: bool,
     pub in_loop_target: bool,
     /// For the name of `(a): int`, which is neither bound nor used.

@@ -144,7 +144,9 @@ impl<'t> Validator<'t> {
             (TypeVarTuple, _) => within(Enclosure::TupleDefault, outer),
             (ParamSpec, _) => within(Enclosure::ParamSpecDefault, outer),
 
-            (ListComp | SetComp | DictComp | GeneratorExp, _) => inner,
+            (ListComp | SetComp | DictComp | GeneratorExp, field) => {
+                Context { in_element: field != Field::Generators, ..inner }
+            }
             // The first iterable is evaluated outside.
             (Comprehension, Field::Iter)
                 if self.tree.records[frame.first - 1].field != Field::Generators =>
