@@ -64,6 +64,8 @@ pub(super) struct Diagnosis {
     pub depth: usize,
     pub stuck: usize,
     pub is_under_way: bool,
+    /// A token and the brackets around it, so that a long line is not counted anew for each item.
+    pub last_depth: (usize, i64),
     /// The tokens to blame for the mistake that is being matched, and the node that it is about.
     pub from: Option<usize>,
     pub to: Option<usize>,

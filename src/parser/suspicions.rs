@@ -47,12 +47,19 @@ pub(super) fn follows_comma(m: &mut Machine, start: Mark) -> Parsed {
 
 /// The cursor is in brackets.
 pub(super) fn in_brackets(m: &mut Machine, _: Mark) -> Parsed {
-    let (mut line, mut closers) =
-        ((0..m.at).rev().map(|it| m.significant.kind(it)).take_while(|&it| it != Kind::NEWLINE), 0);
-    require(line.any(|kind| {
-        closers += i64::from(kind.is_closer()) - i64::from(kind.is_opener());
-        closers < 0
-    }))
+    let opened = |token| {
+        let kind = m.significant.kind(token);
+        (kind != Kind::NEWLINE).then(|| i64::from(kind.is_opener()) - i64::from(kind.is_closer()))
+    };
+    let (known, depth) = m.diagnosis.last_depth;
+    let between: Option<i64> = (known.min(m.at)..known.max(m.at)).rev().map(opened).sum();
+    let depth = match between {
+        Some(more) if known <= m.at => depth + more,
+        Some(fewer) => depth - fewer,
+        None => (0..m.at).rev().map_while(opened).sum(),
+    };
+    m.diagnosis.last_depth = (m.at, depth);
+    require(depth > 0)
 }
 
 /// The last expression is a bare name.
