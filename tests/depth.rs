@@ -26,8 +26,9 @@ fn chains_have_no_limit() {
         ("a", "**-a", ""),
         ("", "not ", "a"),
         ("a", ".b()[0]", ""),
-        ("", "lambda:", "a"),
-        ("", "a if b else ", "c"),
+        ("", "lambda __a,__ba:", "a"),
+        ("", "1 if b else ", "c"),
+        ("[a ", "for b in c if (d:=b)", "]"),
         ("if a:b\n", "elif a:b\n", ""),
         ("f(", "a,", ")"),
         ("f(", "a=1,*b,", ")"),
@@ -38,6 +39,14 @@ fn chains_have_no_limit() {
         let source = [head, &link.repeat(LINKS), tail].concat();
         assert!(exercise(source.clone()).unwrap() > LINKS, "{link}");
         assert!(exercise(source + " = = 1").is_err(), "{link}");
+    }
+}
+
+/// With a count from the start of the line for each, this would take minutes.
+#[test]
+fn a_long_line_of_missing_commas_is_explained() {
+    for source in ["a, b ".repeat(30_000), "1, ".repeat(30_000) + &"a ".repeat(30_000)] {
+        assert_eq!(exercise(source), Err(ErrorKind::InvalidSyntax));
     }
 }
 
