@@ -42,10 +42,11 @@ fn chains_have_no_limit() {
     }
 }
 
-/// With a count from the start of the line for each, this would take minutes.
+/// If each item searched the whole line, this would take minutes.
 #[test]
 fn a_long_line_of_missing_commas_is_explained() {
-    for source in ["a, b ".repeat(30_000), "1, ".repeat(30_000) + &"a ".repeat(30_000)] {
+    let strings = "1, ".to_owned() + &"a if 1 else 'a' a ".repeat(5000);
+    for source in ["a, b ".repeat(30_000), "1, ".repeat(30_000) + &"a ".repeat(30_000), strings] {
         assert_eq!(exercise(source), Err(ErrorKind::InvalidSyntax));
     }
 }

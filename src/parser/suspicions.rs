@@ -40,6 +40,11 @@ pub(super) fn digress(m: &mut Machine, _: Mark) -> Parsed {
     require(m.digressions <= 4)
 }
 
+/// The rule began few enough tokens ago for each item of a long line to search this far.
+pub(super) fn is_near(m: &mut Machine, start: Mark) -> Parsed {
+    require(m.at - (start.token as usize) < 200)
+}
+
 /// The rule began after a comma.
 pub(super) fn follows_comma(m: &mut Machine, start: Mark) -> Parsed {
     require(m.significant.is(start.token as usize - 1, Kind::COMMA))
