@@ -4,10 +4,10 @@ use std::io::ErrorKind;
 
 use pylex::batch::{FileError, Origin};
 use pylex::{Error, ErrorClass, OutOfMemory, Tokens};
-use pyo3::PyTypeInfo;
 use pyo3::exceptions::{PyMemoryError, PyOSError};
 use pyo3::prelude::*;
 use pyo3::types::PyString;
+use pyo3::{PyTypeInfo, intern};
 
 /// An error in a longer line has no `text`, which would cost as much as the source.
 const MAX_TEXT_LEN: usize = 1 << 20;
@@ -15,7 +15,7 @@ const MAX_TEXT_LEN: usize = 1 << 20;
 /// The built-in class that CPython's compiler raises.
 pub fn error_class(py: Python<'_>, class: ErrorClass) -> PyResult<Bound<'_, PyAny>> {
     let class = if class == ErrorClass::TokenError { ErrorClass::SyntaxError } else { class };
-    py.import("builtins")?.getattr(class.name())
+    py.import("builtins")?.getattr(PyString::intern(py, class.name()))
 }
 
 pub fn no_memory(_: OutOfMemory) -> PyErr {
@@ -47,7 +47,7 @@ pub fn exceptions<'py>(
         }
     }
     if let (Some(last), Some(note)) = (exceptions.last(), omission(tokens)) {
-        last.call_method1("add_note", (note,))?;
+        last.call_method1(intern!(py, "add_note"), (note,))?;
     }
     Ok(exceptions)
 }
@@ -79,10 +79,10 @@ fn exception<'py>(
     let place = (filename, error.line, error.offset, text, error.end_line, error.end_offset);
     let exception = class.call1((message, place))?;
     if let Some(origin) = origin {
-        exception.setattr("cell", origin.cell)?;
+        exception.setattr(intern!(py, "cell"), origin.cell)?;
     }
     if let Some(cell) = origin.and_then(|it| it.cell) {
-        exception.call_method1("add_note", (format!("in cell {cell}"),))?;
+        exception.call_method1(intern!(py, "add_note"), (format!("in cell {cell}"),))?;
     }
     Ok(exception)
 }
@@ -92,7 +92,7 @@ pub fn file_exception<'py>(py: Python<'py>, error: &FileError) -> PyResult<Bound
     let FileError { path, cause, .. } = error;
     if cause.kind() == ErrorKind::OutOfMemory {
         let exception = PyMemoryError::type_object(py).call1((error.to_string(),))?;
-        return exception.setattr("filename", path.as_os_str()).map(|()| exception);
+        return exception.setattr(intern!(py, "filename"), path.as_os_str()).map(|()| exception);
     }
     let code = match cause.kind() {
         ErrorKind::NotFound => "ENOENT",
@@ -102,7 +102,7 @@ pub fn file_exception<'py>(py: Python<'py>, error: &FileError) -> PyResult<Bound
     };
     let number = match cause.raw_os_error() {
         Some(number) => number,
-        None => py.import("errno")?.getattr(code)?.extract()?,
+        None => py.import("errno")?.getattr(PyString::intern(py, code))?.extract()?,
     };
     // On Windows the number is the system's own, from which Python works out `errno`.
     let windows_number = cause.raw_os_error().filter(|_| cfg!(windows));

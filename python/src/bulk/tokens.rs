@@ -6,6 +6,7 @@ use std::sync::{Arc, OnceLock};
 use pylex::Kind;
 use pylex::batch::{FileError, FromFile, Origin};
 use pyo3::exceptions::{PyIndexError, PyOverflowError, PySyntaxWarning, PyValueError};
+use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyList, PyMapping, PyMemoryView, PySlice};
 use pyo3::{PyTraverseError, PyTypeInfo, PyVisit};
@@ -87,7 +88,7 @@ impl Tokens {
     }
 
     fn offsets<'py>(&self, py: Python<'py>, column: Column) -> PyResult<Bound<'py, PyAny>> {
-        lend(py, Offsets(self.lexed.clone(), column))?.call_method1("cast", ("I",))
+        lend(py, Offsets(self.lexed.clone(), column))?.call_method1(intern!(py, "cast"), ("I",))
     }
 }
 
@@ -201,8 +202,8 @@ impl Tokens {
     fn warnings(&self, py: Python) -> PyResult<&Py<PyList>> {
         let object = |warning: &pylex::Warning| {
             let object = PySyntaxWarning::type_object(py).call1((warning.kind.to_string(),))?;
-            object.setattr("lineno", warning.line)?;
-            object.setattr("offset", warning.offset).map(|()| object)
+            object.setattr(intern!(py, "lineno"), warning.line)?;
+            object.setattr(intern!(py, "offset"), warning.offset).map(|()| object)
         };
         let objects = self.tokens().warnings().iter().map(object);
         made(&self.warnings, || PyList::new(py, objects.collect::<PyResult<Vec<_>>>()?))

@@ -3,6 +3,7 @@
 use pylex::{Error, ErrorClass, Kind, Lexer, Mode, OutOfMemory, Target, Tokens, Warning};
 use pyo3::PyTypeInfo;
 use pyo3::exceptions::{PyImportError, PySyntaxError, PySyntaxWarning};
+use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 use pyo3::types::PyInt;
@@ -81,7 +82,7 @@ impl Standard {
     pub fn warn(&self, py: Python, warning: &Warning) -> PyResult<()> {
         let message = warning.kind.to_string();
         let arguments = (&message, PySyntaxWarning::type_object(py), "<string>", warning.line);
-        match py.import("warnings")?.call_method1("warn_explicit", arguments) {
+        match py.import("warnings")?.call_method1(intern!(py, "warn_explicit"), arguments) {
             Err(error) if error.is_instance_of::<PySyntaxWarning>(py) => {
                 let message = message.replace("Such sequences will not work in the future. ", "");
                 Err(self.token_error(py, &message, warning.line, warning.offset))
@@ -98,9 +99,12 @@ impl Standard {
             return error;
         }
         let convert = || {
-            let message =
-                py.import("tokenize")?.call_method1("_transform_msg", (cause.getattr("msg")?,))?;
-            let place = (cause.getattr("lineno")?, cause.getattr("offset")?);
+            let message = py.import("tokenize")?.call_method1(
+                intern!(py, "_transform_msg"),
+                (cause.getattr(intern!(py, "msg"))?,),
+            )?;
+            let place =
+                (cause.getattr(intern!(py, "lineno"))?, cause.getattr(intern!(py, "offset"))?);
             self.token_error.bind(py).call1((message, place))
         };
         let converted = convert().map_or_else(|it| it, PyErr::from_value);

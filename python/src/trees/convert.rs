@@ -7,6 +7,7 @@ use pylex::Node;
 use pylex::ast::{FieldValue, Location, Value};
 use pyo3::IntoPyObjectExt;
 use pyo3::exceptions::PyValueError;
+use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::types::PyString;
 
@@ -140,14 +141,15 @@ fn constant<'py>(py: Python<'py>, value: Value) -> PyResult<Object<'py>> {
         Value::Int(value) => integer(py, value),
         Value::BigInt(value) => {
             let bytes = bytes_of(py, &value.to_bytes_be())?;
-            py.get_type::<pyo3::types::PyInt>().call_method1("from_bytes", (bytes,))
+            py.get_type::<pyo3::types::PyInt>().call_method1(intern!(py, "from_bytes"), (bytes,))
         }
         Value::Float(value) => float(py, value),
         Value::Imaginary(value) => imaginary(py, value),
         Value::Str(value) => text(py, &value),
         Value::CodePoints(codes) => {
             let bytes = Vec::from_iter(codes.into_iter().flat_map(u32::to_le_bytes));
-            bytes_of(py, &bytes)?.call_method1("decode", ("utf-32-le", "surrogatepass"))
+            bytes_of(py, &bytes)?
+                .call_method1(intern!(py, "decode"), ("utf-32-le", "surrogatepass"))
         }
         Value::Bytes(bytes) => bytes_of(py, &bytes).map(Bound::into_any),
         _ => Ok(py.None().into_bound(py)),

@@ -1,5 +1,6 @@
 //! An outline as the named tuples of `pylex._nodes`.
 
+use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
 
@@ -9,7 +10,8 @@ use crate::errors::no_memory;
 pub fn outline_of<'py>(py: Python<'py>, tree: &pylex::Tree) -> PyResult<Bound<'py, PyAny>> {
     tree.tokens().index_rows().map_err(no_memory)?;
     let (outline, classes) = (py.detach(|| tree.outline()), py.import("pylex._nodes")?);
-    let (import, definition) = (classes.getattr("Import")?, classes.getattr("Definition")?);
+    let (import, definition) =
+        (classes.getattr(intern!(py, "Import"))?, classes.getattr(intern!(py, "Definition"))?);
     let imports = outline.imports.iter().map(|it| {
         let (line, parent) = (it.statement.location().lineno, outline.name_of(it.parent));
         import.call1((&it.module, &it.name, &it.alias, it.level, line, parent))
@@ -33,5 +35,5 @@ pub fn outline_of<'py>(py: Python<'py>, tree: &pylex::Tree) -> PyResult<Bound<'p
     });
     let lists =
         (imports.collect::<PyResult<Vec<_>>>()?, definitions.collect::<PyResult<Vec<_>>>()?);
-    classes.call_method1("Outline", lists)
+    classes.call_method1(intern!(py, "Outline"), lists)
 }
