@@ -105,6 +105,17 @@ impl Chunk {
         }
     }
 
+    /// As [`Self::classify`], where less than a block is left. Knowing that there is one block,
+    /// the compiler keeps its masks in registers.
+    #[inline(always)]
+    pub fn classify_short<S: Simd>(&mut self, simd: S, text: &[u8], start: usize) {
+        (self.start, self.len) = (start, text.len() - start);
+        self.set_block(simd, 0, load_short(simd, &text[start..], b' '));
+        self.set_planes(0, Planes::SPACES);
+        self.set_planes(2, Planes::SPACES);
+        self.describe(1);
+    }
+
     #[inline(always)]
     fn set_block<S: Simd>(&mut self, simd: S, index: usize, bytes: u8x64<S>) {
         bytes.store_slice(&mut self.bytes[index % BLOCKS * BLOCK..][..BLOCK]);

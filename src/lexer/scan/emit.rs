@@ -91,6 +91,17 @@ impl Boundaries {
         raw.extend_to(len);
     }
 
+    /// As [`Self::emit`], for the tokens before `end` in a chunk of one block.
+    #[inline(always)]
+    pub fn emit_short<S: Simd>(&mut self, simd: S, chunk: &Chunk, end: usize, raw: &mut RawTokens) {
+        let (steps, len) = self.find::<S>(chunk, 0..1, end, raw.len());
+        match can_compress::<S>() {
+            true => self.write_by_packing(simd, chunk, steps, &mut raw.arrays),
+            false => self.write_one_by_one(chunk, 0..1, &mut raw.arrays),
+        }
+        raw.extend_to(len);
+    }
+
     /// Finds the tokens of `blocks` that lie before `end`. Returns the number of steps, and `len`
     /// plus that of the tokens. A quarter of the blocks of real code lie inside long strings, and
     /// have no step.

@@ -56,14 +56,20 @@ impl Shortcut {
                 outlined!(simd, take_comment_lines(simd, window.bytes, cursor, raw));
                 return false;
             }
-            outlined!(simd, chunk.classify(simd, window.bytes, *cursor));
+            match window.bytes.len() - *cursor < BLOCK {
+                true => chunk.classify_short(simd, window.bytes, *cursor),
+                false => outlined!(simd, chunk.classify(simd, window.bytes, *cursor)),
+            }
         }
         let from = *cursor - chunk.start;
         let (to, halt) = match from == 0 && chunk.hard_blocks == 0 {
             true => (chunk.len, Halt::EndOfChunk),
             false => outlined!(simd, chunk.decide_hard_tokens(simd, window, from)),
         };
-        outlined!(simd, self.boundaries.emit(simd, chunk, from..to, raw));
+        match chunk.len < BLOCK {
+            true => self.boundaries.emit_short(simd, chunk, to, raw),
+            false => outlined!(simd, self.boundaries.emit(simd, chunk, from..to, raw)),
+        }
         raw.note_tabs(chunk.has_tabs);
         *cursor = chunk.start + to;
         if let Halt::Straddling(kind, end) = halt {
