@@ -188,10 +188,10 @@ pub(crate) fn between_toggles(mut toggles: u64) -> u64 {
     toggles
 }
 
-/// Extends each of `seeds` through the run of `passable` bits below it.
+/// Extends each of `seeds` through the run of `passable` bits below it, in masks of `len` bits.
 #[inline(always)]
-pub(crate) fn spread_down(mut seeds: u64, mut passable: u64) -> u64 {
-    for shift in [1, 2, 4, 8, 16, 32] {
+pub(crate) fn spread_down(mut seeds: u64, mut passable: u64, len: usize) -> u64 {
+    for shift in (0..len.ilog2()).map(|step| 1 << step) {
         seeds |= seeds >> shift & passable;
         passable &= passable >> shift;
     }

@@ -3,9 +3,9 @@
 use std::hint::select_unpredictable;
 use std::ops::Range;
 
-use fearless_simd::{Simd, u8x64};
+use fearless_simd::Simd;
 
-use crate::hardware::vector::{BLOCK, Bits, any_of, between_toggles, spread_down};
+use crate::hardware::vector::{BLOCK, Bits, ByteVector, any_of, between_toggles, spread_down};
 use crate::language::error::{Error, ErrorKind};
 use crate::language::token::{CLOSERS, Kind, OPENERS, closer_of};
 use crate::lexer::raw::RawTokens;
@@ -66,9 +66,9 @@ impl Brackets {
     /// Follows the brackets among the `wanted` tokens of the group at `base`, whose `codes` these
     /// are, up to the first that does not fit.
     #[inline(always)]
-    pub fn follow<S: Simd>(
+    pub fn follow<S: Simd, V: ByteVector<S>>(
         &mut self,
-        codes: u8x64<S>,
+        codes: V,
         wanted: u64,
         raw: &RawTokens,
         base: usize,
@@ -198,7 +198,7 @@ impl Brackets {
 /// result         .  .  .  .  1  1  .  .  .  .  .
 /// ```
 #[inline(always)]
-fn in_innermost_pairs<S: Simd>(codes: u8x64<S>, openers: u64, closers: u64) -> u64 {
+fn in_innermost_pairs<S: Simd, V: ByteVector<S>>(codes: V, openers: u64, closers: u64) -> u64 {
     let between = !(openers | closers);
     let next = |from: u64| between.wrapping_add(from << 1);
     let mut ends = closers & next(openers);
@@ -207,5 +207,5 @@ fn in_innermost_pairs<S: Simd>(codes: u8x64<S>, openers: u64, closers: u64) -> u
         let shape = any_of(codes, [opener, closer_of(opener)]);
         ends &= !(next(openers & shape) ^ shape);
     }
-    spread_down(ends, between)
+    spread_down(ends, between, V::LEN)
 }

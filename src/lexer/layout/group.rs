@@ -1,4 +1,5 @@
-//! Lays out a group of up to 64 raw tokens, with one bit of each mask for each token.
+//! Lays out a group of up to 64 raw tokens, with one bit of each mask for each token. The vector
+//! `V` holds their codes, so its length is that of a full group.
 //!
 //! The masks find the line ends that are NL and the tokens that begin a logical line. Only those
 //! tokens, and the brackets that hold others, are visited one by one.
@@ -17,10 +18,9 @@
 use std::ops::Range;
 
 use fearless_simd::prelude::*;
-use fearless_simd::{mask8x64, u8x64};
 
 use super::{Layout, Pass};
-use crate::hardware::vector::{BLOCK, Bits, any_of, below, first, load};
+use crate::hardware::vector::{Bits, ByteVector, any_of, below, first};
 use crate::language::token::Kind;
 use crate::lexer::raw::{Marker, RawTokens};
 use crate::tokens::output::Stopped;
@@ -40,14 +40,14 @@ impl Layout {
     /// Lays out the first tokens of `range`, and returns how many it took and whether the last of
     /// those interrupts.
     #[inline(always)]
-    pub(super) fn lay_out_group<S: Simd>(
+    pub(super) fn lay_out_group<S: Simd, V: ByteVector<S>>(
         &mut self,
         simd: S,
         pass: &mut Pass,
         range: Range<usize>,
     ) -> Result<(usize, bool), Stopped> {
         let base = range.start;
-        let codes = load(simd, &pass.raw.arrays.codes, base);
+        let codes = V::from_slice(simd, &pass.raw.arrays.codes[base..base + V::LEN]);
         let Group { last, ends_early, line_ends, comments, code, nested } =
             self.read_group(codes, pass.raw, range);
 
@@ -61,9 +61,9 @@ impl Layout {
             non_logical_ends &= !empty;
         }
 
-        mask8x64::from_bitmask(simd, non_logical_ends)
-            .select(u8x64::splat(simd, Kind::NL as u8), codes)
-            .store_slice(&mut pass.raw.arrays.codes[base..base + BLOCK]);
+        V::Mask::from_bitmask(simd, non_logical_ends)
+            .select(V::splat(simd, Kind::NL as u8), codes)
+            .store_slice(&mut pass.raw.arrays.codes[base..base + V::LEN]);
         // No line end comes before the first token of a hand-off, or the one after a marker.
         if base == pass.copied && logical_starts & 1 == 1 {
             logical_starts ^= 1;
@@ -82,13 +82,13 @@ impl Layout {
 
     /// Finds where the group ends, and follows its brackets.
     #[inline(always)]
-    fn read_group<S: Simd>(
+    fn read_group<S: Simd, V: ByteVector<S>>(
         &mut self,
-        codes: u8x64<S>,
+        codes: V,
         raw: &RawTokens,
         range: Range<usize>,
     ) -> Group {
-        let present = below(range.end - range.start);
+        let present = below(range.end - range.start) & below(V::LEN);
         let markers = codes.simd_ge(Marker::LOWEST).to_bitmask() & present;
         let unmarked = if markers == 0 { present } else { up_to_first(markers) >> 1 };
         let followed = self.brackets.follow(codes, unmarked, raw, range.start);

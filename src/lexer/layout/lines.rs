@@ -93,7 +93,10 @@ impl Layout {
         if pass.widths_are_lengths
             && let Some((indents, count)) = self.indents.move_to_spaces(blanks.end - blanks.start)
         {
-            pass.copy_in_steps_up_to::<STRIDE>(index);
+            // A line of a stream has nothing before it.
+            if index > 0 {
+                pass.copy_in_steps_up_to::<STRIDE>(index);
+            }
             let kind = select_unpredictable(indents, Kind::INDENT, Kind::DEDENT);
             let start = select_unpredictable(indents, blanks.start, blanks.end);
             pass.out.tokens.push_repeated(kind, start as u32, blanks.end as u32, count);

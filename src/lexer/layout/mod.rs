@@ -15,7 +15,8 @@ mod unclosed;
 
 use std::ops::Range;
 
-use fearless_simd::Simd;
+use fearless_simd::prelude::*;
+use fearless_simd::{u8x16, u8x64};
 
 use self::brackets::Brackets;
 use self::ending::Unfinished;
@@ -25,7 +26,7 @@ use self::templates::{MAX_FIELDS, Templates};
 pub(crate) use self::unclosed::{Plan, Unclosed};
 use super::raw::{Arrays, RawTokens};
 use super::scan::Scan;
-use crate::hardware::vector::outlined;
+use crate::hardware::vector::{ByteVector, outlined};
 use crate::language::error::{Error, ErrorKind};
 use crate::language::token::Kind;
 use crate::source::Source;
@@ -145,7 +146,11 @@ impl Layout {
             let raw = scan.hand_over();
             if raw.len() > 0 {
                 make_room(window, raw.len(), scanned, out)?;
-                outlined!(simd, self.lay_out(simd, window, raw, out))?;
+                // A line or a snippet seldom has more tokens than the smallest vector has bytes.
+                match raw.len() <= u8x16::<S>::LEN {
+                    true => self.lay_out::<S, u8x16<S>>(simd, window, raw, out)?,
+                    false => outlined!(simd, self.lay_out::<S, u8x64<S>>(simd, window, raw, out))?,
+                }
                 raw.restart(scanned);
             }
             if is_at_end {
@@ -173,7 +178,7 @@ impl Layout {
     }
 
     #[inline(always)]
-    fn lay_out<S: Simd>(
+    fn lay_out<S: Simd, V: ByteVector<S>>(
         &mut self,
         simd: S,
         window: &Window,
@@ -184,7 +189,7 @@ impl Layout {
         let first_new = out.tokens.len();
         let mut pass =
             Pass { window, raw, out, copied: 0, waiting: Waiting::NONE, widths_are_lengths };
-        let outcome = self.lay_out_groups(simd, &mut pass);
+        let outcome = self.lay_out_groups::<S, V>(simd, &mut pass);
         if !window.dialect.keeps_trivia() {
             trivia::drop_trivia(&mut out.tokens, first_new);
         }
@@ -202,13 +207,17 @@ impl Layout {
     }
 
     #[inline(always)]
-    fn lay_out_groups<S: Simd>(&mut self, simd: S, pass: &mut Pass) -> Result<(), Stopped> {
+    fn lay_out_groups<S: Simd, V: ByteVector<S>>(
+        &mut self,
+        simd: S,
+        pass: &mut Pass,
+    ) -> Result<(), Stopped> {
         let mut base = 0;
         loop {
             let stop = self.next_stop().and_then(|offset| pass.raw.line_end_at(offset, base));
             let end = stop.unwrap_or(pass.raw.len());
             while base < end {
-                let (taken, is_interrupted) = self.lay_out_group(simd, pass, base..end)?;
+                let (taken, is_interrupted) = self.lay_out_group::<S, V>(simd, pass, base..end)?;
                 base += taken;
                 if is_interrupted || base == end || !pass.waiting.has_room() {
                     self.settle_lines(pass)?;
