@@ -4,6 +4,7 @@ pub(crate) mod codec;
 pub(crate) mod encoding;
 pub(crate) mod lines;
 pub(crate) mod rows;
+mod survey;
 mod transcript;
 pub(crate) mod window;
 
@@ -14,6 +15,7 @@ use std::sync::OnceLock;
 use self::encoding::Encoding;
 use self::lines::{count_line_ends, end_of_line, line_end_len, start_of_line};
 use self::rows::Rows;
+use self::survey::Survey;
 use self::transcript::Transcript;
 use crate::hardware::memory::{OutOfMemory, push_str};
 use crate::language::token::Position;
@@ -32,6 +34,7 @@ pub(crate) struct Source<'a> {
     /// `None` for text input.
     encoding: Option<Encoding>,
     transcript: Option<Box<Transcript>>,
+    is_free_of_nul: bool,
 }
 
 /// A place that an error may have to name after its text has been dropped.
@@ -51,6 +54,16 @@ impl<'a> Source<'a> {
     #[inline]
     pub fn from_text(text: &'a str) -> Self {
         Self { text: Cow::Borrowed(text), ..Self::default() }
+    }
+
+    /// Starts on text that will all come through [`Self::push_line`].
+    pub fn for_lines() -> Self {
+        const USUAL_DOCSTRING: usize = 1000;
+        Self {
+            text: String::with_capacity(USUAL_DOCSTRING).into(),
+            is_free_of_nul: true,
+            ..Self::default()
+        }
     }
 
     /// Starts on byte input. The text is all of it if it needs no decoding, and otherwise empty.
@@ -92,6 +105,12 @@ impl<'a> Source<'a> {
     #[inline]
     pub fn encoding(&self) -> Option<&Encoding> {
         self.encoding.as_ref()
+    }
+
+    /// Whether the text is known to hold no NUL.
+    #[inline]
+    pub fn is_free_of_nul(&self) -> bool {
+        self.is_free_of_nul
     }
 
     /// The byte that did not decode, if the NUL at `offset` stands for one.
@@ -224,16 +243,19 @@ impl<'a> Source<'a> {
     }
 
     /// Appends what a `readline` gave. Like CPython, this counts no row for an LF inside it.
-    #[inline]
+    #[inline(always)]
     pub fn push_line(&mut self, line: &str) -> Result<(), OutOfMemory> {
         if self.rows.get().is_none() {
             self.index_rows()?;
         }
+        let survey = Survey::of(line.as_bytes());
+        if survey.has_cr_or_nul {
+            self.is_free_of_nul &= memchr::memchr(0, line.as_bytes()).is_none();
+        }
         let text = self.text.to_mut();
         push_str(text, line)?;
-        self.rows
-            .get_mut()
-            .map_or(Ok(()), |rows| rows.extend_by_line(text.as_bytes(), line.as_bytes()))
+        let Some(rows) = self.rows.get_mut() else { return Ok(()) };
+        rows.extend_by_line(text.as_bytes(), line.as_bytes(), survey)
     }
 
     /// Lets go of the text, which could not be lexed.
@@ -242,7 +264,7 @@ impl<'a> Source<'a> {
     }
 
     /// Drops the text before `cut`, which is the start of a row.
-    #[inline]
+    #[inline(always)]
     pub fn drop_before(&mut self, cut: usize) {
         let dropped = match self.rows.get_mut() {
             Some(rows) if cut == self.text.len() => {
@@ -260,6 +282,7 @@ impl<'a> Source<'a> {
     }
 
     /// Returns how many there were.
+    #[inline(never)]
     fn drop_some_rows(&mut self, cut: usize) -> usize {
         let dropped = self.position(cut).row - self.first_row();
         self.text.to_mut().drain(..cut);

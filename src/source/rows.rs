@@ -3,6 +3,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u8x64};
 
+use super::survey::Survey;
 use crate::hardware::memory::{OutOfMemory, push};
 use crate::hardware::vector::{BLOCK, Bits, any_of, below, first, load_padded};
 
@@ -84,20 +85,29 @@ impl Rows {
     }
 
     /// As [`Self::extend`], but only a lone CR or the last byte can end a row.
-    #[inline]
-    pub fn extend_by_line(&mut self, text: &[u8], line: &[u8]) -> Result<(), OutOfMemory> {
+    #[inline(always)]
+    pub(super) fn extend_by_line(
+        &mut self,
+        text: &[u8],
+        line: &[u8],
+        survey: Survey,
+    ) -> Result<(), OutOfMemory> {
         let from = text.len() - line.len();
-        let is_plain = is_ascii_without_cr(line);
-        if !is_plain {
-            let after_cr = memchr::memchr_iter(b'\r', line).map(|at| from + at + 1);
-            for at in after_cr.filter(|&at| text.get(at) != Some(&b'\n')) {
-                push(&mut self.starts, at as u32)?;
-            }
+        if survey.has_cr_or_nul {
+            self.add_lone_returns(text, from)?;
         }
         if line.last() == Some(&b'\n') {
             push(&mut self.starts, text.len() as u32)?;
         }
-        self.add_continuations(text, from, is_plain || line.is_ascii())
+        self.add_continuations(text, from, survey.is_ascii)
+    }
+
+    #[inline(never)]
+    fn add_lone_returns(&mut self, text: &[u8], from: usize) -> Result<(), OutOfMemory> {
+        let after_cr = memchr::memchr_iter(b'\r', &text[from..]).map(|at| from + at + 1);
+        after_cr
+            .filter(|&at| text.get(at) != Some(&b'\n'))
+            .try_for_each(|at| push(&mut self.starts, at as u32))
     }
 
     /// Forgets all rows, and returns how many have ended.
@@ -180,21 +190,6 @@ impl Rows {
             }
         });
     }
-}
-
-/// On a short line, two library searches would each cost more than this.
-#[inline]
-fn is_ascii_without_cr(line: &[u8]) -> bool {
-    const ONES: u64 = u64::MAX / 0xFF;
-    // The XOR turns a CR into 0, whose top bit is then set by subtracting 1.
-    let suspects = |bytes: &[u8; 8]| {
-        let word = u64::from_ne_bytes(*bytes);
-        word | (word ^ (ONES * u64::from(b'\r'))).wrapping_sub(ONES)
-    };
-    let Some(last) = line.last_chunk() else {
-        return line.iter().all(|&byte| byte.is_ascii() && byte != b'\r');
-    };
-    line.as_chunks().0.iter().fold(suspects(last), |all, it| all | suspects(it)) & ONES << 7 == 0
 }
 
 /// The last bytes of the line ends in `block`, which lies at `at` in `text`.

@@ -3,6 +3,7 @@
 use std::io;
 
 use super::stream::Stream;
+use crate::source::Source;
 use crate::source::lines::ends_with_line_end;
 use crate::tokens::Tokens;
 
@@ -30,7 +31,11 @@ pub struct Lines {
 }
 
 impl Lines {
-    pub(super) fn new(stream: Stream) -> Self {
+    pub(super) fn new(mut stream: Stream) -> Self {
+        // Growing both buffers from nothing would take a twentieth of the time on a small file.
+        const USUAL_TOKENS: usize = 64;
+        stream.batch.source = Source::for_lines();
+        _ = stream.batch.output.tokens.reserve(USUAL_TOKENS, || 0);
         Self { stream, line: String::new() }
     }
 

@@ -19,14 +19,7 @@ impl<S: Simd> Scan<'_, S> {
     #[inline(always)]
     pub(super) fn look_for_nul(&mut self, from: usize) {
         let bytes = self.whole.bytes;
-        let is_short = bytes.len() - from < 16 * BLOCK;
-        let clean = if is_short || self.state.has_met_nul {
-            0
-        } else {
-            clean_len(self.simd, &bytes[from..])
-        };
-        self.next_nul =
-            Some(find(self.simd, bytes, from + clean, [0])).filter(|&at| at < bytes.len());
+        self.next_nul = if self.whole.source.is_free_of_nul() { None } else { self.find_nul(from) };
         let end = match self.next_nul {
             Some(nul) => start_of_line(bytes, from..nul),
             None => bytes.len(),
@@ -36,6 +29,18 @@ impl<S: Simd> Scan<'_, S> {
         if self.state.cursor < end {
             self.state.final_join = None;
         }
+    }
+
+    #[inline(always)]
+    fn find_nul(&self, from: usize) -> Option<usize> {
+        let bytes = self.whole.bytes;
+        let is_short = bytes.len() - from < 16 * BLOCK;
+        let clean = if is_short || self.state.has_met_nul {
+            0
+        } else {
+            clean_len(self.simd, &bytes[from..])
+        };
+        Some(find(self.simd, bytes, from + clean, [0])).filter(|&at| at < bytes.len())
     }
 
     /// Notes the NUL at whose line the scan has paused. Returns whether there was one.
