@@ -17,6 +17,8 @@ use crate::tokens::output::{Output, Stopped};
 #[derive(Clone)]
 pub(crate) struct Engine {
     dialect: Dialect,
+    /// `None` if every token is to go through the DFA.
+    vectors: Option<fearless_simd::Level>,
     scanner: Scanner,
     layout: Layout,
     is_done: bool,
@@ -34,7 +36,14 @@ fn new_scratch() -> Box<Scratch> {
 impl Engine {
     #[inline]
     pub fn new(dialect: Dialect) -> Self {
-        Self { dialect, scanner: Scanner::default(), layout: Layout::default(), is_done: false }
+        let vectors = dialect.level.best_instructions();
+        Self {
+            dialect,
+            vectors,
+            scanner: Scanner::default(),
+            layout: Layout::default(),
+            is_done: false,
+        }
     }
 
     /// Prepares for byte input: skips the BOM, and will give ENCODING or the error in finding it.
@@ -82,9 +91,11 @@ impl Engine {
 
     /// Lexes on up to `end`. If the text lacks a line end there, the caller adds an LF before it
     /// adds more.
-    #[inline]
+    #[inline(always)]
     pub fn feed(&mut self, source: &Source, end: usize, out: &mut Output) {
-        self.run(source, end, false, out);
+        if !self.skim(&self.window(source, end), out) {
+            self.run(source, end, false, out);
+        }
     }
 
     /// Lexes the rest of the input.
@@ -103,7 +114,7 @@ impl Engine {
     }
 
     /// The start of the first row that a later token or error needs.
-    #[inline]
+    #[inline(always)]
     pub fn needed_from(&self, source: &Source) -> usize {
         let len = source.text().len();
         match (self.scanner.needed_from(len), self.layout.needed_from(len)) {
@@ -113,10 +124,29 @@ impl Engine {
     }
 
     /// Prepares for the dropping of the text before `cut`.
-    #[inline]
+    #[inline(always)]
     pub fn rebase(&mut self, source: &Source, cut: usize) {
         self.scanner.rebase(cut);
         self.layout.rebase(source, cut);
+    }
+
+    #[inline(always)]
+    fn window<'a>(&self, source: &'a Source, end: usize) -> Window<'a> {
+        Window { bytes: &source.text().as_bytes()[..end], source, dialect: self.dialect }
+    }
+
+    /// Deals with a line that is empty or lies inside a string, and returns whether it was one.
+    /// A third of all lines are, and setting up the stages would be nearly all their cost.
+    #[inline(always)]
+    fn skim(&mut self, window: &Window, out: &mut Output) -> bool {
+        if self.is_done || self.vectors.is_none() {
+            return false;
+        }
+        if self.scanner.is_at_empty_line(window) && self.layout.take_empty_line(window, out) {
+            self.scanner.begin_at(window.bytes.len());
+            return true;
+        }
+        self.scanner.pass_string_text(window)
     }
 
     fn run(&mut self, source: &Source, end: usize, is_last: bool, out: &mut Output) {
@@ -124,10 +154,8 @@ impl Engine {
             return;
         }
         let mut scratch = SCRATCH.try_with(Cell::take).ok().flatten().unwrap_or_else(new_scratch);
-        let window =
-            Window { bytes: &source.text().as_bytes()[..end], source, dialect: self.dialect };
-        let vectors = self.dialect.level.best_instructions();
-        let Self { scanner, layout, .. } = self;
+        let window = self.window(source, end);
+        let Self { vectors, scanner, layout, .. } = self;
         let outcome = dispatch!(vectors.unwrap_or(fearless_simd::Level::baseline()), simd => {
             let mut scan = Scan::new(simd, scanner, &mut scratch, &window, vectors.is_some());
             layout.run(simd, &mut scan, is_last, out)

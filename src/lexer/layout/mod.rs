@@ -124,6 +124,26 @@ impl Layout {
         self.line_start = self.line_start.saturating_sub(cut);
     }
 
+    #[inline(never)]
+    fn rebase_openers(&mut self, source: &Source, cut: usize) {
+        self.brackets.rebase(source, cut, usize::from(self.templates.any_open()) * MAX_FIELDS);
+        self.templates.rebase(source, cut);
+    }
+
+    /// Lays out a window that is one empty line, if that is a plain NL. Returns whether it is.
+    #[inline(always)]
+    pub fn take_empty_line(&mut self, window: &Window, out: &mut Output) -> bool {
+        let Window { bytes, dialect, .. } = window;
+        if dialect.empty_line_closes_blocks() || self.templates.any_open() || self.owes_encoding {
+            return false;
+        }
+        if dialect.keeps_trivia() && !dialect.discards_tokens {
+            out.tokens.push(Kind::NL, 0, bytes.len() as u32);
+        }
+        self.line_start = bytes.len();
+        true
+    }
+
     /// Scans and lays out a window.
     #[inline(always)]
     pub fn run<S: Simd>(

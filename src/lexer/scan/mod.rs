@@ -100,6 +100,27 @@ impl Scanner {
         string_start.or(self.final_join).or((self.cursor < len).then_some(self.cursor))
     }
 
+    /// Whether the window is one empty line, which is still to be scanned.
+    #[inline(always)]
+    pub fn is_at_empty_line(&self, window: &Window) -> bool {
+        matches!(window.bytes, b"\n" | b"\r\n") && self.cursor == 0
+    }
+
+    /// Passes the rest of the window if it is whole lines that can neither end nor spoil the open
+    /// string. Returns whether it has.
+    #[inline(always)]
+    pub fn pass_string_text(&mut self, window: &Window) -> bool {
+        let Some(OpenString { quotes, .. }) = self.open_string else { return false };
+        let Some(rest @ [.., b'\n']) = window.bytes.get(self.cursor..) else { return false };
+        let passes = quotes.triple
+            && window.source.is_free_of_nul()
+            && memchr::memchr(quotes.byte, rest).is_none();
+        if passes {
+            self.cursor = window.bytes.len();
+        }
+        passes
+    }
+
     /// Follows the dropping of the text before `cut`.
     #[inline]
     pub fn rebase(&mut self, cut: usize) {

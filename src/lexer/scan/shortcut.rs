@@ -80,10 +80,9 @@ impl Shortcut {
     }
 }
 
-/// Or an empty line that is all there is, as [`Lines`](crate::Lines) often gets.
 #[inline(always)]
 fn starts_comment_line(bytes: &[u8], at: usize) -> bool {
-    matches!(bytes[at..], [b'#', ..] | [b'\n'] | [b'\n', b'#', ..] | [b'\r', b'\n', b'#', ..])
+    matches!(bytes[at..], [b'#', ..] | [b'\n', b'#', ..] | [b'\r', b'\n', b'#', ..])
 }
 
 /// Whether it is a quote or `#`, with one branch where `matches!` would have three.
