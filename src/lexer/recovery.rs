@@ -33,6 +33,17 @@ pub(super) fn finish(engine: &mut Engine, source: &Source, out: &mut Output) {
     engine.finish(source, out);
 }
 
+/// Lexes as much of a stream's text as no later text can change.
+pub(super) fn feed(
+    engine: &mut Engine,
+    scout: &mut Option<Box<Scout>>,
+    source: &Source,
+    out: &mut Output,
+) {
+    let scout = scout.get_or_insert_with(|| Box::new(Scout::ahead_of(engine)));
+    engine.feed(source, scout.settled_len(source), out);
+}
+
 /// The engine that runs ahead in a stream.
 pub(super) struct Scout {
     pub engine: Engine,
@@ -40,12 +51,12 @@ pub(super) struct Scout {
 }
 
 impl Scout {
-    pub fn ahead_of(engine: &Engine) -> Self {
+    fn ahead_of(engine: &Engine) -> Self {
         Self { engine: engine.clone().keeping_no_tokens(), discarded: Output::default() }
     }
 
     /// Lexes what `source` has gained, and returns how much of it no later text can change.
-    pub fn settled_len(&mut self, source: &Source) -> usize {
+    fn settled_len(&mut self, source: &Source) -> usize {
         let len = source.text().len();
         self.discarded.clear();
         self.engine.feed(source, len, &mut self.discarded);

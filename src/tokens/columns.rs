@@ -190,7 +190,7 @@ impl Columns {
     }
 
     /// Makes room for `needed` more tokens and, if it is to be had, for `expected` beyond those.
-    #[inline]
+    #[inline(always)]
     pub fn reserve(
         &mut self,
         needed: usize,
@@ -201,7 +201,11 @@ impl Columns {
         if self.spare() >= needed {
             return Ok(());
         }
-        let wanted = needed + expected();
+        self.enlarge(needed, needed + expected())
+    }
+
+    #[inline(never)]
+    fn enlarge(&mut self, needed: usize, wanted: usize) -> Result<(), OutOfMemory> {
         if self.capacity == 0 && wanted < SMALL {
             // A first allocation is quicker this way, which shows on one-line sources.
             (self.words, self.capacity) = (Box::new_uninit_slice(words_for(wanted)).into(), wanted);

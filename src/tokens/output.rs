@@ -49,7 +49,7 @@ impl Output {
     }
 
     /// Makes room for `count` raw tokens and, going by those of the `scanned` bytes, for the `rest`.
-    #[inline]
+    #[inline(always)]
     pub fn make_room(
         &mut self,
         count: usize,

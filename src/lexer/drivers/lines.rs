@@ -46,7 +46,7 @@ impl Lines {
         let lacks_line_end =
             !source.text().is_empty() && !ends_with_line_end(source.text().as_bytes());
         if lacks_line_end && !line.is_empty() {
-            self.stream.add(|source| source.push_line("\n"));
+            self.end_last_line();
         }
         if lacks_line_end && line.is_empty() {
             // The last row stays, for the end of the input lies on it.
@@ -55,9 +55,17 @@ impl Lines {
             self.stream.begin_batch();
         }
         if self.stream.admits(line.len()) {
-            self.stream.add(|source| source.push_line(line));
+            self.stream.add(
+                #[inline(always)]
+                |source| source.push_line(line),
+            );
         }
         self.stream.lex(line.is_empty())
+    }
+
+    #[cold]
+    fn end_last_line(&mut self) {
+        self.stream.add(|source| source.push_line("\n"));
     }
 
     /// Calls `readline` once and pushes what it appends, or returns `None` if lexing is over.

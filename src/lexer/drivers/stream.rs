@@ -29,11 +29,13 @@ impl Stream {
     }
 
     /// Forgets the last batch.
+    #[inline(always)]
     pub fn begin_batch(&mut self) {
         self.batch.output.clear();
         self.drop_lexed_text();
     }
 
+    #[inline(always)]
     pub fn drop_lexed_text(&mut self) {
         let source = &mut self.batch.source;
         let cut = if self.engine.is_done() { 0 } else { self.engine.needed_from(source) };
@@ -52,6 +54,7 @@ impl Stream {
     }
 
     /// Ends the stream with an error unless the buffer can take `more` bytes.
+    #[inline(always)]
     pub fn admits(&mut self, more: usize) -> bool {
         if self.batch.source.text().len().saturating_add(more) > MAX_SOURCE_LEN {
             self.refuse(ErrorKind::TooLarge);
@@ -60,7 +63,7 @@ impl Stream {
     }
 
     /// Adds to the buffer through `push`, or ends the stream with an error.
-    #[inline]
+    #[inline(always)]
     pub fn add(&mut self, push: impl FnOnce(&mut Source) -> Result<(), OutOfMemory>) {
         if !self.engine.is_done() && push(&mut self.batch.source).is_err() {
             self.refuse(ErrorKind::OutOfMemory);
@@ -80,6 +83,7 @@ impl Stream {
         self.add(|source| source.push_bytes(lines, patience));
     }
 
+    #[cold]
     fn refuse(&mut self, cause: ErrorKind) {
         if !self.engine.is_done() {
             self.engine.refuse(cause, &mut self.batch.source, &mut self.batch.output);
@@ -87,16 +91,14 @@ impl Stream {
     }
 
     /// Lexes what has been added to the buffer.
+    #[inline(always)]
     pub fn lex(&mut self, is_last: bool) -> &Tokens<'static> {
         if self.admits(0) {
             let Self { engine, scout, batch: Tokens { source, output, dialect } } = self;
             match (dialect.recovers, is_last) {
                 (false, false) => engine.feed(source, source.text().len(), output),
                 (false, true) => engine.finish(source, output),
-                (true, false) => {
-                    let scout = scout.get_or_insert_with(|| Box::new(Scout::ahead_of(engine)));
-                    engine.feed(source, scout.settled_len(source), output);
-                }
+                (true, false) => recovery::feed(engine, scout, source, output),
                 (true, true) => recovery::finish(engine, source, output),
             }
         }

@@ -115,11 +115,10 @@ impl Layout {
     }
 
     /// Prepares for the dropping of the text before `cut`.
-    #[inline]
+    #[inline(always)]
     pub fn rebase(&mut self, source: &Source, cut: usize) {
         if self.is_incomplete() {
-            self.brackets.rebase(source, cut, usize::from(self.templates.any_open()) * MAX_FIELDS);
-            self.templates.rebase(source, cut);
+            self.rebase_openers(source, cut);
         }
         self.line_start = self.line_start.saturating_sub(cut);
     }
