@@ -49,6 +49,7 @@ fn source() -> impl Strategy<Value = Source> {
             .prop_map(|soup| [b"f'", &soup[..], b"'\n"].concat()),
         2 => soup_of(split("{a}|{a}|{a!r}|{a:|{a[|{f(|]}|)}|}|{|:|1.5|.| |text|é|\\n|\\|\"|=|#|\t"), 10)
             .prop_map(|soup| [b"f'", &soup[..], b"'\n"].concat()),
+        2 => soup_of(split("'''|f'''{|f'{|}|'|\n|\n|\n|\r\n|\\\n|text\n|\0\n|(|)|if x:\n x\n"), 12),
         1 => soup_of(split("0|1|05|12|.|.|.|e|e+|j|_|x| |if|é"), 12),
         1 => prop::collection::vec(any::<u8>(), 0..100),
     ]
