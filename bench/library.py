@@ -11,7 +11,7 @@ from pathlib import Path
 import corpora
 from timing import ROOT, best_times, print_table
 
-ROUNDS = 9
+ROUNDS = 30
 KEYWORDS = {"words": "**with `words()`**", "keywords": "with `keyword()` on each"}
 LEVELS = {"Avx512": "AVX-512", "Avx2": "AVX2", "Portable": "portable", "Dfa": "Logos only"}
 INTERFACES = {

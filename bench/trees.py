@@ -61,7 +61,7 @@ def ratios(name: str) -> dict[str, float]:
         ),
     }
     times = {
-        case: best_times({"ours": it[0], "peer": it[1]}, rounds=3) for case, it in pairs.items()
+        case: best_times({"ours": it[0], "peer": it[1]}, rounds=9) for case, it in pairs.items()
     }
     return {case: it["peer"] / it["ours"] for case, it in times.items()}
 
